@@ -19,6 +19,8 @@ pub struct Finding {
     /// What to write instead. May span lines, to show code.
     pub help: Option<String>,
     pub fix: Option<Fix>,
+    /// The source does not show whether this place breaks. The summary counts these.
+    pub is_undecided: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -75,7 +77,8 @@ pub struct Problem {
 
 impl Finding {
     pub fn new(rule: Rule, severity: Severity, location: Location, message: impl Into<String>) -> Self {
-        Self { rule, severity, message: message.into(), location, labels: Vec::new(), help: None, fix: None }
+        let message = message.into();
+        Self { rule, severity, message, location, labels: Vec::new(), help: None, fix: None, is_undecided: false }
     }
 
     pub fn error(rule: Rule, location: Location, message: impl Into<String>) -> Self {
@@ -84,6 +87,11 @@ impl Finding {
 
     pub fn warning(rule: Rule, location: Location, message: impl Into<String>) -> Self {
         Self::new(rule, Severity::Warning, location, message)
+    }
+
+    /// A warning for a place that may break, where the model cannot tell.
+    pub fn undecided(rule: Rule, location: Location, message: impl Into<String>) -> Self {
+        Self { is_undecided: true, ..Self::warning(rule, location, message) }
     }
 
     pub fn label(mut self, location: Location, text: impl Into<String>) -> Self {

@@ -1,12 +1,12 @@
 //! Runs every project in `testdata/rules/<rule>/<case>/`, and holds it to what each rule owes.
 //!
 //! In a fixture, `#~ name` or `//~ name` marks a line on which that rule fires; in files that have comments, the
-//! case's rule fires nowhere else. The snapshot beside the case holds its findings and the patch that fixes it.
+//! case's rule fires nowhere else. The snapshot beside the case holds the findings of every rule, and the patch.
 //! `CASE=text` runs only the cases whose path contains that text.
 
 mod common;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -23,6 +23,7 @@ fn cases_match_their_marks_and_snapshots() {
     let mut cases: Vec<PathBuf> =
         folders(&repository().join("testdata/rules")).iter().flat_map(|rule| folders(rule)).collect();
     cases.retain(|case| case.to_string_lossy().contains(&wanted));
+    assert!(!cases.is_empty(), "no case's path contains `{wanted}`");
     let failed: Vec<_> =
         cases.par_iter().filter(|case| std::panic::catch_unwind(|| check_case(case)).is_err()).collect();
     assert!(failed.is_empty(), "{failed:#?}");
@@ -46,7 +47,8 @@ fn check_case(case: &Path) {
     let findings = project.run(&CHECK).findings();
     let marked = marks(case);
     let is_checked = |found: &str| found == rule || marked.iter().any(|(_, _, marked)| marked == found);
-    let findings: Vec<&Value> = findings.iter().filter(|finding| is_checked(text(finding, "rule"))).collect();
+    let (findings, of_other_rules): (Vec<&Value>, Vec<&Value>) =
+        findings.iter().partition(|finding| is_checked(text(finding, "rule")));
     let fired: BTreeSet<_> = findings
         .iter()
         .filter(|finding| !text(finding, "path").ends_with(".json"))
@@ -68,7 +70,8 @@ fn check_case(case: &Path) {
         project.run(&args);
         assert!(project.files() == fixed, "{case:?}: a second run with {flags:?} changed files");
     }
-    let snapshot = findings.into_iter().map(described).collect::<String>() + "\n" + &without_support_code(&patch);
+    let listing = findings.into_iter().map(described).chain(listed_by_rule(&of_other_rules));
+    let snapshot = listing.collect::<String>() + "\n" + &without_support_code(&patch);
     insta::with_settings!({snapshot_path => case.parent().unwrap(), prepend_module_to_snapshot => false, omit_expression => true}, {
         insta::assert_snapshot!(name(case), snapshot);
     });
@@ -111,6 +114,19 @@ fn described(finding: &Value) -> String {
         writeln!(lines, "    | {line}").unwrap();
     }
     lines
+}
+
+/// A line for each rule, severity and file. The wording is left to the rule's own cases.
+fn listed_by_rule(findings: &[&Value]) -> Vec<String> {
+    let mut lines_by_kind: BTreeMap<[&str; 3], Vec<String>> = BTreeMap::new();
+    for finding in findings {
+        let kind = ["rule", "severity", "path"].map(|key| text(finding, key));
+        lines_by_kind.entry(kind).or_default().push(finding["line"].to_string());
+    }
+    let listed = |([rule, severity, path], lines): ([&str; 3], Vec<String>)| {
+        format!("also {severity}[{rule}] at {path}:{}\n", lines.join(","))
+    };
+    lines_by_kind.into_iter().map(listed).collect()
 }
 
 fn folders(parent: &Path) -> Vec<PathBuf> {
