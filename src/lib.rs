@@ -9,6 +9,7 @@ mod manifest;
 mod migration;
 mod probe;
 mod project;
+mod protocol;
 mod python;
 mod report;
 mod rule;
