@@ -11,7 +11,7 @@ use crate::fix::{self, Batch, Change};
 use crate::project::{Ecosystem, Project};
 use crate::report::{counted, shell_word, shown};
 use crate::rule::Rule;
-use crate::{manifest, python, rust};
+use crate::{other_sdks, python, rust};
 
 const MAX_PASSES: usize = 50;
 
@@ -43,7 +43,7 @@ pub fn checker_for(project: &Project) -> Box<dyn Checker> {
     match project.ecosystem {
         Ecosystem::Python => Box::new(python::PythonChecker::default()),
         Ecosystem::Rust => Box::new(rust::RustChecker::default()),
-        Ecosystem::Other => Box::new(manifest::OtherSdkChecker),
+        Ecosystem::Other => Box::new(other_sdks::OtherSdkChecker),
     }
 }
 

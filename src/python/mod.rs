@@ -1,6 +1,7 @@
 //! Python: parsing, the model of a project, and the rules for `mcp` 1.x to 2.x.
 
 mod load;
+mod manifest;
 mod model;
 mod modules;
 mod origin;
@@ -22,10 +23,10 @@ use bumpalo::Bump;
 
 use crate::analysis::{Analysis, Checker};
 use crate::finding::{Edit, Problem};
-use crate::manifest::{self, Code, Usage};
 use crate::project::{Project, is_python};
 use crate::source::Source;
 use load::Trees;
+use manifest::{Code, Files, Usage};
 use model::Model;
 use modules::Modules;
 use origin::Origin;
@@ -50,14 +51,15 @@ impl Checker for PythonChecker {
         let (modules, arena) = (Modules::of(project), Bump::new());
         let loaded = self.trees.get_mut().load(project, &modules, self.reads_all);
         let model = Model::new(project, &modules, &loaded.files, &arena);
+        let files = Files { project, parse: &|source| self.trees.borrow_mut().parse(source) };
         let is_being_fixed = self.origin.is_some();
         let origin = self.origin.get_or_insert_with(|| {
-            let origin = Origin::of(&model);
+            let origin = Origin::of(&model, manifest::declared(files));
             let is_old = origin.code == Code::Neutral && rules::uses_old_api(&Context::new(&model, &origin));
             if is_old { Origin { code: Code::Old, ..origin } } else { origin }
         });
         // An unsafe fix can lift the pin that held the project on 1.x, and the code must then move too.
-        origin.declared.held_back = origin.declared.held_back && manifest::declared(project).held_back;
+        origin.declared.held_back = origin.declared.held_back && manifest::declared(files).held_back;
         let context = Context::new(&model, origin);
         context.needs.borrow_mut().add_imported(&model);
         let mut findings = rules::check(&context);
@@ -65,7 +67,8 @@ impl Checker for PythonChecker {
         let inventory = survey::inventory(&context, &imports);
         let support_modules = model.support_files.iter().map(|file| file.path().to_owned()).collect();
         let floor = context.floor();
-        findings.extend(manifest::check(project, &Usage { code: origin.code, floor, imports, support_modules }));
+        let usage = Usage { code: origin.code, floor, imports, support_modules, pin_only: project.pin_only };
+        findings.extend(manifest::check(files, &usage));
         self.needs = context.into_needs();
         findings.extend(self.needs.findings(project, is_being_fixed));
         let problems = [loaded.problems, origin.declared.problems.clone()].concat();
@@ -78,7 +81,7 @@ impl Checker for PythonChecker {
             let file = self.trees.borrow_mut().parse(&Source::new(source.path(), source.text()))?;
             file.compile_error().map_or(Ok(()), Err)?;
         }
-        manifest::validate(source)
+        manifest::validate(source, &|source| self.trees.borrow_mut().parse(source))
     }
 
     fn tidy(&mut self, original: &Project, fixed: &Project) -> Vec<Edit> {

@@ -3,7 +3,7 @@
 use super::model::{Generation, Model};
 use super::sdk;
 use super::syntax::Kind;
-use crate::manifest::{self, Code, Declared};
+use crate::python::manifest::{Code, Declared};
 
 pub struct Origin {
     pub code: Code,
@@ -11,8 +11,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    pub fn of(model: &Model) -> Self {
-        Self { code: code(model), declared: manifest::declared(model.project) }
+    pub fn of(model: &Model, declared: Declared) -> Self {
+        Self { code: code(model), declared }
     }
 
     /// Did the project run on 1.x, so that what it did there is what must be kept?

@@ -7,7 +7,7 @@ use super::rules::Context;
 use super::syntax::Kind;
 use crate::analysis::Inventory;
 use crate::finding::Location;
-use crate::manifest::Code;
+use crate::python::manifest::Code;
 
 /// `None` for a project with no MCP code.
 pub fn inventory(context: &Context, imports: &BTreeMap<String, Location>) -> Option<Inventory> {

@@ -12,9 +12,9 @@ use std::sync::Arc;
 
 use crate::analysis::{Analysis, Checker};
 use crate::finding::{Edit, Problem};
-use crate::manifest::Toml;
 use crate::project::{Project, lowercase_name};
 use crate::source::Source;
+use crate::source::toml::Toml;
 use cargo::Cargo;
 use model::{File, Files, Model};
 

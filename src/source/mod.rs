@@ -2,8 +2,13 @@
 //! Edits are made against that view and land in the original bytes.
 
 mod encoding;
+pub mod json;
+pub mod lines;
+pub mod template;
 #[cfg(test)]
 mod tests;
+pub mod toml;
+pub mod yaml;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};

@@ -97,6 +97,11 @@ fn workflows_stay_valid_in_every_scalar_style() {
         assert_bounds(".github/workflows/ci.yml", &workflow(before), &workflow(after));
     }
     assert_bounds(
+        ".github/workflows/ci.yml",
+        "name: é\nsteps:\n  - {run: pip install mcp}\n  - {\"run\": 'pip install mcp'} # it's the SDK\n",
+        "name: é\nsteps:\n  - {run: 'pip install \"mcp@\"'}\n  - {\"run\": 'pip install \"mcp@\"'} # it's the SDK\n",
+    );
+    assert_bounds(
         ".gitlab-ci.yml",
         "test:\n  script:\n  - pip install mcp\n",
         "test:\n  script:\n  - pip install \"mcp@\"\n",

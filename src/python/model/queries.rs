@@ -2,7 +2,7 @@
 
 use super::{Instance, Model, Value};
 use crate::finding::Location;
-use crate::manifest;
+use crate::python::manifest;
 use crate::python::sdk;
 use crate::python::syntax::{Kind, Node};
 

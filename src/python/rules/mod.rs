@@ -13,7 +13,7 @@ mod threads;
 mod types;
 
 use crate::finding::{Finding, Severity};
-use crate::manifest::Code;
+use crate::python::manifest::Code;
 pub use context::Context;
 
 type Check = fn(&Context);

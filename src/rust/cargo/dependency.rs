@@ -4,7 +4,7 @@ use semver::{Op, Version, VersionReq};
 use toml_edit::{Item, TableLike};
 
 use crate::finding::{Edit, Location};
-use crate::manifest::Toml;
+use crate::source::toml::Toml;
 
 #[derive(Clone)]
 pub struct Dependency {

@@ -9,8 +9,8 @@ use semver::Version;
 use toml_edit::Item;
 
 use crate::finding::{Location, Problem};
-use crate::manifest::Toml;
 use crate::project::{Project, lowercase_name};
+use crate::source::toml::Toml;
 pub use dependency::Dependency;
 pub use lock::Locked;
 

@@ -3,7 +3,7 @@
 use super::stores::{self, Action, Lookup};
 use super::{HANDLE, labelled};
 use crate::finding::{Finding, Severity};
-use crate::manifest::Code;
+use crate::python::manifest::Code;
 use crate::python::model::Model;
 use crate::python::rules::Context;
 use crate::python::rules::protocol::{era, flow, literals, members};

@@ -1,0 +1,59 @@
+//! Which files hold commands, told by their names.
+
+use std::path::Path;
+
+use crate::project::lowercase_name;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// A shell, PowerShell or batch script, or a file of shell recipes.
+    Script,
+    Dockerfile,
+    /// A CI workflow or a Compose file.
+    Workflow,
+    /// The servers that an MCP client starts.
+    ClientConfig,
+}
+
+pub fn is_launch_file(path: &Path) -> bool {
+    Kind::of(path).is_some()
+}
+
+impl Kind {
+    pub fn of(path: &Path) -> Option<Self> {
+        let name = lowercase_name(path);
+        let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
+        let folder = || path.parent().map(lowercase_name).unwrap_or_default();
+        Some(match (stem, extension) {
+            (_, "sh" | "bash" | "zsh" | "ps1" | "bat" | "cmd" | "mk") | ("makefile" | "justfile" | "procfile", "") => {
+                Self::Script
+            }
+            // Such a file may have `dockerfile` in its name without being one.
+            (_, "dockerignore" | "md" | "png" | "svg" | "py" | "pyi" | "rs") => return None,
+            (_, "yml" | "yaml")
+                if is_workflow_name(stem) || ["workflows", ".circleci"].contains(&folder().as_str()) =>
+            {
+                Self::Workflow
+            }
+            _ if name.split(['.', '-', '_']).any(|word| ["dockerfile", "containerfile"].contains(&word)) => {
+                Self::Dockerfile
+            }
+            (_, "json" | "jsonc") if is_client_config_name(stem) => Self::ClientConfig,
+            (_, "example" | "sample") if stem.strip_suffix(".json").is_some_and(is_client_config_name) => {
+                Self::ClientConfig
+            }
+            _ => return None,
+        })
+    }
+}
+
+fn is_workflow_name(stem: &str) -> bool {
+    ["action", ".gitlab-ci", "azure-pipelines", "bitbucket-pipelines"].contains(&stem) || stem.contains("compose")
+}
+
+fn is_client_config_name(stem: &str) -> bool {
+    let has = |words: &[&str]| words.iter().any(|word| stem.contains(word));
+    stem.trim_end_matches(".example").rsplit('.').next() == Some("mcp")
+        || (has(&["mcp", "claude"]) && has(&["config", "settings"]))
+        || stem.replace('-', "_") == "mcp_servers"
+}

@@ -1,0 +1,116 @@
+//! `old-sdk`: TypeScript, Go and C# projects, of which only the manifest is read.
+
+mod read;
+
+use nodejs_semver::Range;
+
+use crate::analysis::{Analysis, Checker, Inventory};
+use crate::finding::{Finding, Problem};
+use crate::project::{Project, mentions_mcp};
+use crate::rule::Rule;
+use crate::source::Source;
+use read::{Dependency, dependencies};
+
+struct Sdk {
+    packages: &'static [&'static str],
+    /// The first release that speaks 2026-07-28, if one does.
+    first_modern: Option<&'static str>,
+    upgrade: &'static str,
+    trap: &'static str,
+}
+
+const TYPESCRIPT_TRAP: &str = "2026-07-28 is opt-in: serve with `createMcpHandler` or `serveStdio`, not `server.connect`. \
+    `elicitInput`, `createMessage` and `listRoots` fail for its clients, and there is no `sessionId`";
+
+const SDKS: [Sdk; 5] = [
+    Sdk {
+        packages: &["@modelcontextprotocol/sdk"],
+        first_modern: None,
+        upgrade: "move to `@modelcontextprotocol/server` or `@modelcontextprotocol/client` 2.0.0 or later\n\
+            the official codemod ports the API, though not the protocol: `npx @modelcontextprotocol/codemod@latest v1-to-v2 .`",
+        trap: TYPESCRIPT_TRAP,
+    },
+    Sdk {
+        packages: &["@modelcontextprotocol/server", "@modelcontextprotocol/client"],
+        first_modern: Some("2.0.0"),
+        upgrade: "move to 2.0.0 or later",
+        trap: TYPESCRIPT_TRAP,
+    },
+    Sdk {
+        packages: &["github.com/modelcontextprotocol/go-sdk"],
+        first_modern: Some("1.7.0"),
+        upgrade: "move to v1.7.0 or later",
+        trap: "over HTTP, 2026-07-28 needs `Stateless: true` in `StreamableHTTPOptions`. `Elicit`, `CreateMessage` and \
+            `ListRoots` return an error for its clients, and `ServerSession.ID` no longer tells them apart",
+    },
+    Sdk {
+        packages: &["github.com/mark3labs/mcp-go"],
+        first_modern: Some("1.0.0"),
+        upgrade: "move to v1.0.0 or later",
+        trap: "`RequestElicitation`, `RequestSampling` and `RequestRoots` return an error for 2026-07-28 clients, \
+            which also have no session to hold tools of their own",
+    },
+    Sdk {
+        packages: &["ModelContextProtocol", "ModelContextProtocol.AspNetCore", "ModelContextProtocol.Core"],
+        first_modern: Some("2.0.0"),
+        upgrade: "move to 2.0.0 or later",
+        trap: "2.0 is stateless by default over HTTP, and `ElicitAsync`, `SampleAsync` and `RequestRootsAsync` then throw: \
+            ask with `InputRequiredException`",
+    },
+];
+
+pub struct OtherSdkChecker;
+
+impl Checker for OtherSdkChecker {
+    fn check(&mut self, project: &Project) -> Analysis {
+        let mut analysis = Analysis::default();
+        // The SDKs' names do not contain `mcp`, so discovery cannot tell that a file it failed to decode has none.
+        analysis.problems.extend(project.unreadable.iter().map(|file| file.problem.clone()));
+        for source in project.sources.values().filter(|source| may_name_sdk(source.text())) {
+            let dependencies = dependencies(source).unwrap_or_else(|problem| {
+                analysis.problems.push(problem);
+                Vec::new()
+            });
+            for dependency in dependencies {
+                let names =
+                    |sdk: &&Sdk| sdk.packages.iter().any(|package| package.eq_ignore_ascii_case(&dependency.name));
+                let Some(sdk) = SDKS.iter().find(names) else { continue };
+                analysis.findings.extend(old_sdk(sdk, &dependency));
+                let requirement = Some(dependency.version).filter(|version| !version.is_empty());
+                analysis.inventory.get_or_insert(Inventory {
+                    sdk: dependency.name,
+                    requirement,
+                    manifest_only: true,
+                    ..Inventory::default()
+                });
+            }
+        }
+        analysis
+    }
+
+    fn validate(&self, source: &Source) -> Result<(), Problem> {
+        dependencies(&Source::new(source.path(), source.text())).map(drop)
+    }
+}
+
+fn may_name_sdk(text: &str) -> bool {
+    mentions_mcp(text.as_bytes()) || text.to_ascii_lowercase().contains("modelcontextprotocol")
+}
+
+fn old_sdk(sdk: &Sdk, Dependency { name, version, location }: &Dependency) -> Option<Finding> {
+    let is_old = sdk.first_modern.is_none_or(|first| reaches(version, first) == Some(false));
+    let help = format!(
+        "{}\n{}\nthis project's source was not read: test the running server with `mcp-migrate probe`",
+        sdk.upgrade, sdk.trap
+    );
+    let message = format!("`{name}` {version} does not speak 2026-07-28");
+    is_old.then(|| Finding::error(Rule::OldSdk, location.clone(), message).help(help))
+}
+
+/// Whether a requirement installs the `first` release or a later one. `None` for a tag, a path or a variable.
+fn reaches(version: &str, first: &str) -> Option<bool> {
+    // npm takes the newest version in a range, while Go and NuGet take the lowest.
+    let lowest = version.trim_start_matches(['[', '(', 'v']).split([',', ']', '-', '+']).next()?;
+    let installed = Range::parse(lowest).ok().filter(|_| lowest.contains(|c: char| c.is_ascii_digit()))?;
+    Some(installed.allows_any(&Range::parse(format!(">={first}")).ok()?))
+}

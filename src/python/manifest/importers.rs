@@ -1,0 +1,60 @@
+//! Which files import a top-level module. Imports under an `ImportError` guard count too: a package that 1.x always
+//! installed never tripped the guard, and its absence would now switch a feature off in silence.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::finding::{Location, Problem};
+use crate::project::{Project, is_python, lowercase_name};
+use crate::python::syntax::{File, Kind, Node};
+use crate::source::Source;
+
+/// Gives the tree of a Python file, from the checker's cache.
+pub type Parse<'a> = &'a dyn Fn(&Arc<Source>) -> Result<Arc<File>, Problem>;
+
+/// A project, with the means to look into its Python files.
+#[derive(Clone, Copy)]
+pub struct Files<'a> {
+    pub project: &'a Project,
+    pub parse: Parse<'a>,
+}
+
+impl Files<'_> {
+    /// The first import of `module` in the first wanted file that has one.
+    pub fn import_of(self, module: &str, is_wanted: impl Fn(&Path) -> bool) -> Option<Location> {
+        let wanted =
+            self.project.sources.values().filter(|source| is_python(source.path()) && is_wanted(source.path()));
+        let mut likely = wanted.filter(|source| may_import(source, module) && !self.is_shadowed(source.path(), module));
+        likely.find_map(|source| first_import(&*(self.parse)(source).ok()?, module))
+    }
+
+    /// A script imports a file of that name beside it, and not the installed package.
+    fn is_shadowed(self, importer: &Path, module: &str) -> bool {
+        let has_beside = |name: &str| self.project.sources.contains_key(&importer.with_file_name(name));
+        has_beside(&format!("{module}.py")) && !has_beside("__init__.py")
+    }
+}
+
+/// A quick look at the text, which saves parsing most files.
+fn may_import(source: &Source, module: &str) -> bool {
+    let text = source.text();
+    memchr::memmem::find_iter(text.as_bytes(), module).any(|at| {
+        let before = text[source.line_at(at).start..at].trim_end();
+        before.ends_with("from") || before.ends_with("import") || (before.ends_with(',') && before.contains("import"))
+    })
+}
+
+fn first_import(file: &File, module: &str) -> Option<Location> {
+    let mut module_names = file.all(Kind::Alias).map(|alias| alias.parent().only(Kind::ImportFrom).unwrap_or(alias));
+    let is_module = |node: &Node| node.level() == 0 && node.name().split('.').next() == Some(module);
+    module_names.find(is_module).map(Node::name_location)
+}
+
+pub fn is_test(project: &Project, path: &Path) -> bool {
+    let name = lowercase_name(path);
+    let mut parts = path.strip_prefix(&project.root).unwrap_or(path).iter();
+    parts.any(|part| part == "tests" || part == "test")
+        || name.starts_with("test_")
+        || name.ends_with("_test.py")
+        || name == "conftest.py"
+}
