@@ -10,8 +10,8 @@ use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::Modules;
+use super::sdk::{self, support_file};
 use super::syntax::{File, Kind, Node};
-use super::{sdk, support};
 use crate::finding::Problem;
 use crate::project::{Project, Unreadable, is_python};
 use crate::source::Source;
@@ -177,7 +177,7 @@ fn uses_mcp(file: &File) -> bool {
     let imports_sdk = |alias: Node| {
         let import = alias.parent();
         let module = if import.is(Kind::Import) { alias.name() } else { import.name() };
-        import.level() == 0 && is_sdk(module) || module.rsplit('.').next().is_some_and(support::is_module_name)
+        import.level() == 0 && is_sdk(module) || module.rsplit('.').next().is_some_and(support_file::is_module_name)
     };
     let is_telling = |string: Node| {
         let text = string.text().trim_start_matches('b').trim_matches(['"', '\'']);

@@ -1,7 +1,8 @@
 //! Which SDK a project was written for, before any fix.
 
-use super::model::{Generation, Model};
-use super::sdk;
+use super::model::Model;
+use super::renames::Generation;
+use super::sdk::{self, Type};
 use super::syntax::Kind;
 use crate::python::manifest::{Code, Declared};
 
@@ -42,7 +43,7 @@ fn code(model: &Model) -> Code {
     let is_supported =
         || imports.iter().any(|&it| model.import_path(it).is_some_and(|it| it.starts_with(sdk::SUPPORT)));
     let has_old_decorators = || {
-        let mut low_level = model.handlers().iter().filter(|handler| handler.server.of == "Server");
+        let mut low_level = model.handlers().iter().filter(|handler| handler.server.of == Type::Server);
         low_level.any(|handler| sdk::LOW_LEVEL_DECORATORS.contains(&handler.registration.callee_name()))
     };
     match () {

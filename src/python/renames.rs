@@ -5,7 +5,6 @@ use std::sync::LazyLock;
 
 use serde::Deserialize;
 
-use super::model::Generation;
 use super::sdk::{self, is_within};
 
 #[derive(Deserialize)]
@@ -19,6 +18,13 @@ struct Names {
 }
 
 static NAMES: LazyLock<Names> = LazyLock::new(|| sdk::table(include_str!("../../rules/python/names.toml")));
+
+/// A major version of the SDK: 1.x or 2.x.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Generation {
+    Old,
+    New,
+}
 
 #[derive(Debug, PartialEq, Eq)]
 pub enum Change {

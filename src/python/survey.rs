@@ -8,6 +8,7 @@ use super::syntax::Kind;
 use crate::analysis::Inventory;
 use crate::finding::Location;
 use crate::python::manifest::Code;
+use crate::python::sdk::Type;
 
 /// `None` for a project with no MCP code.
 pub fn inventory(context: &Context, imports: &BTreeMap<String, Location>) -> Option<Inventory> {
@@ -18,7 +19,7 @@ pub fn inventory(context: &Context, imports: &BTreeMap<String, Location>) -> Opt
         _ => ("mcp", &declared.requirement),
     };
     let count = |kind| model.handlers().iter().filter(|it| it.kind == kind && !model.is_test(it.site)).count();
-    let declared_tools = model.constructions("Tool").into_iter().filter(|&tool| !model.is_test(tool)).count();
+    let declared_tools = model.constructions(Type::Tool).into_iter().filter(|&tool| !model.is_test(tool)).count();
     let is_low_level = count(HandlerKind::LowLevel("call_tool")) > 0;
     Some(Inventory {
         sdk: sdk.to_owned(),

@@ -1,6 +1,7 @@
 //! What lists, tuples and dictionaries hold.
 
 use super::{Model, Value};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 
 impl<'a> Model<'a> {
@@ -116,10 +117,11 @@ impl<'a> Model<'a> {
     }
 }
 
-pub fn is_container_type(of: &str) -> bool {
-    ["builtins.dict", "builtins.list", "builtins.set"].contains(&of)
-        || of.starts_with("collections.")
-        || of.starts_with("weakref.Weak")
+pub fn is_container_type(of: Type) -> bool {
+    let Type::External(path) = of else { return false };
+    ["builtins.dict", "builtins.list", "builtins.set"].contains(&path)
+        || path.starts_with("collections.")
+        || path.starts_with("weakref.Weak")
 }
 
 fn is_constant(value: &Value) -> bool {

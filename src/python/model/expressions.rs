@@ -1,7 +1,7 @@
 //! What each kind of expression gives.
 
 use super::{Instance, Model, Value, Values};
-use crate::python::sdk;
+use crate::python::sdk::{self, Given, Type};
 use crate::python::syntax::{Kind, Node, Role};
 
 /// Functions that give back what they are given, for our purposes, with the position of that argument.
@@ -73,7 +73,9 @@ impl<'a> Model<'a> {
             Value::External(path) if path.len() < 200 => vec![self.external(path, name)],
             Value::Class(class) => self.class_member(class, name),
             Value::Object { class, origin } => self.object_member(class, origin, name),
-            Value::Instance(Instance { of: "pytest.raises", origin: Some(call) }) if name == "value" => {
+            Value::Instance(Instance { of: Type::External("pytest.raises"), origin: Some(call) })
+                if name == "value" =>
+            {
                 call.positional(0).map(|class| self.annotated(class)).unwrap_or_default()
             }
             Value::Instance(instance) => match sdk::member_types(instance.of, name) {
@@ -94,12 +96,12 @@ impl<'a> Model<'a> {
         self.values_of(stores.iter().copied().filter(|store| self.values_of(store.object()).contains(&module)))
     }
 
-    fn typed(&self, types: &'static str, origin: Option<Node<'a>>) -> Vec<Value<'a>> {
-        let one = |spelled: &'static str| match spelled.strip_prefix('[') {
-            Some(element) => Value::Many(self.arena.alloc(Value::instance(element.trim_end_matches(']'), origin))),
-            None => Value::instance(spelled, origin),
+    fn typed(&self, types: &[Given], origin: Option<Node<'a>>) -> Vec<Value<'a>> {
+        let value = |&given: &Given| match given {
+            Given::One(of) => Value::instance(of, origin),
+            Given::Many(of) => Value::Many(self.arena.alloc(Value::instance(of, origin))),
         };
-        types.split_whitespace().map(one).collect()
+        types.iter().map(value).collect()
     }
 
     fn call(&self, call: Node<'a>) -> Vec<Value<'a>> {
@@ -132,13 +134,18 @@ impl<'a> Model<'a> {
     fn member_call(&self, instance: Instance<'a>, name: &'a str, call: Node<'a>) -> Vec<Value<'a>> {
         match sdk::member_types(instance.of, &format!("{name}()")) {
             Some(types) => self.typed(types, instance.origin),
-            None if instance.of == "contextvars.ContextVar" && name == "get" => {
+            None if instance.of == Type::External("contextvars.ContextVar") && name == "get" => {
                 let sets = instance.origin.into_iter().flat_map(|origin| self.calls_on(origin, "set"));
                 self.values_of(sets.filter_map(|set| set.positional(0)))
             }
-            None if instance.of.len() > 200 => Vec::new(),
+            None if instance.of.name().len() > 200 => Vec::new(),
             None => {
-                self.external(instance.of, name).path().map(|of| Value::instance(of, Some(call))).into_iter().collect()
+                let path = self.arena.alloc_str(&[instance.of.name(), ".", name].concat());
+                let is_of_library = instance.of.external_path().is_some() || path.starts_with("fastmcp.");
+                vec![Value::instance(
+                    if is_of_library { Type::External(path) } else { Type::Unlisted(path) },
+                    Some(call),
+                )]
             }
         }
     }
@@ -170,7 +177,7 @@ impl<'a> Model<'a> {
                 factories.into_iter().flat_map(|factory| self.made_by(factory, call)).collect()
             }
             _ if sdk::is_sdk_path(path) && path.ends_with(".request_ctx.get") => {
-                vec![Value::instance("RequestContext", None)]
+                vec![Value::instance(Type::RequestContext, None)]
             }
             _ => {
                 let constructors = [".model_validate", ".model_validate_json", ".model_construct", ".from_function"];

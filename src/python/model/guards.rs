@@ -1,14 +1,9 @@
 //! Code that chooses between the two generations of the SDK at run time.
 
 use super::Model;
+use crate::python::renames::{self, Generation};
+use crate::python::sdk;
 use crate::python::syntax::{Kind, Node, Role};
-use crate::python::{renames, sdk};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Generation {
-    Old,
-    New,
-}
 
 impl<'a> Model<'a> {
     /// Which generation alone has what this alias imports.

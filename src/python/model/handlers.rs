@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Instance, Model, Value};
-use crate::python::sdk::{self, LOW_LEVEL_DECORATORS};
+use crate::python::sdk::{self, LOW_LEVEL_DECORATORS, Type};
 use crate::python::syntax::{Kind, Node, Role};
 
 #[derive(Clone, Copy, Debug)]
@@ -64,8 +64,8 @@ impl<'a> Model<'a> {
                     self.add_registered(attribute, &mut handlers);
                 }
             }
-            for construction in self.constructions("Server") {
-                let server = Instance { of: "Server", origin: Some(construction) };
+            for construction in self.constructions(Type::Server) {
+                let server = Instance { of: Type::Server, origin: Some(construction) };
                 for keyword in construction.keywords() {
                     if let Some((name, site)) = keyword.name().strip_prefix("on_").zip(keyword.value()) {
                         self.add(HandlerKind::LowLevel(name), server, construction, site, &mut handlers);
@@ -122,21 +122,22 @@ impl<'a> Model<'a> {
                 Value::External(path) if sdk::is_sdk_path(path) => {
                     let class = sdk::type_of(path.strip_suffix(".from_function")?);
                     let kind = [("Tool", HandlerKind::Tool), ("Prompt", HandlerKind::Prompt)];
-                    let kind = kind.iter().find(|it| class.ends_with(it.0)).map_or(HandlerKind::Resource, |it| it.1);
-                    return Some((kind, Instance { of: "MCPServer", origin: None }));
+                    let kind =
+                        kind.iter().find(|it| class.name().ends_with(it.0)).map_or(HandlerKind::Resource, |it| it.1);
+                    return Some((kind, Instance { of: Type::MCPServer, origin: None }));
                 }
                 _ => return None,
             };
             let kind = match (server.of, name) {
-                ("ToolManager", "add_tool") => {
-                    return Some((HandlerKind::Tool, Instance { of: "MCPServer", ..server }));
+                (Type::ToolManager, "add_tool") => {
+                    return Some((HandlerKind::Tool, Instance { of: Type::MCPServer, ..server }));
                 }
-                ("MCPServer" | "fastmcp.FastMCP", "tool" | "add_tool") => HandlerKind::Tool,
-                ("MCPServer" | "fastmcp.FastMCP", "resource") => HandlerKind::Resource,
-                ("MCPServer" | "fastmcp.FastMCP", "prompt") => HandlerKind::Prompt,
-                ("MCPServer", "completion") => HandlerKind::Completion,
-                ("Server", "add_request_handler") => HandlerKind::LowLevel(of_call(attribute.call()?)),
-                ("Server", _) if LOW_LEVEL_DECORATORS.contains(&name) => HandlerKind::LowLevel(name),
+                (Type::MCPServer | Type::FastmcpServer, "tool" | "add_tool") => HandlerKind::Tool,
+                (Type::MCPServer | Type::FastmcpServer, "resource") => HandlerKind::Resource,
+                (Type::MCPServer | Type::FastmcpServer, "prompt") => HandlerKind::Prompt,
+                (Type::MCPServer, "completion") => HandlerKind::Completion,
+                (Type::Server, "add_request_handler") => HandlerKind::LowLevel(of_call(attribute.call()?)),
+                (Type::Server, _) if LOW_LEVEL_DECORATORS.contains(&name) => HandlerKind::LowLevel(name),
                 _ => return None,
             };
             Some((kind, server))
@@ -150,8 +151,8 @@ impl<'a> Model<'a> {
         object.variable().find(|binding| binding.is(Kind::Parameter))?;
         let classes = ["FastMCP", "MCPServer"].into_iter().flat_map(|name| self.named(name));
         let mut built = classes.filter_map(Node::call).filter(|&call| !self.is_test(call));
-        let origin = built.next().filter(|&call| self.constructed(call) == Some("MCPServer"))?;
-        Some(Instance { of: "MCPServer", origin: built.next().is_none().then_some(origin) })
+        let origin = built.next().filter(|&call| self.constructed(call) == Some(Type::MCPServer))?;
+        Some(Instance { of: Type::MCPServer, origin: built.next().is_none().then_some(origin) })
     }
 
     /// The expression, and those that get its value by an assignment, a return or the support module.

@@ -7,9 +7,11 @@ mod calls;
 mod classes;
 mod containers;
 mod expressions;
+mod flow;
 mod guards;
 mod guesses;
 mod handlers;
+mod holders;
 mod memo;
 mod names;
 mod queries;
@@ -25,13 +27,13 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::modules::Modules;
-use super::support;
+use super::sdk::support_file::is_support_file;
 use super::syntax::{File, Kind, Node};
 use crate::project::Project;
 pub use calls::{Edge, Link, Reach};
 pub use containers::is_container_type;
-pub use guards::Generation;
 pub use handlers::{Handler, HandlerKind};
+pub use holders::Holder;
 use memo::{Memo, Open};
 pub use queries::Access;
 pub use serving::{Serving, Transport};
@@ -69,8 +71,7 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(project: &'a Project, modules: &'a Modules<'a>, parsed: &'a [Arc<File>], arena: &'a Bump) -> Self {
-        let (support_files, files) =
-            parsed.iter().map(|file| &**file).partition(|it| support::is_support_file(it.text()));
+        let (support_files, files) = parsed.iter().map(|file| &**file).partition(|it| is_support_file(it.text()));
         Self {
             project,
             modules,

@@ -2,8 +2,8 @@
 
 use super::{Model, Value, Values};
 use crate::python::modules::Place;
+use crate::python::sdk::{self, support_file};
 use crate::python::syntax::{File, Kind, Node, Passing, Role};
-use crate::python::{sdk, support};
 
 impl<'a> Model<'a> {
     pub(super) fn name(&self, name: Node<'a>) -> Vec<Value<'a>> {
@@ -50,7 +50,7 @@ impl<'a> Model<'a> {
     fn resolve(&self, import: Node<'a>) -> Option<Value<'a>> {
         match self.modules.resolve(import.file.path(), import.level(), import.name()) {
             Some(place) => Some(self.module(place)),
-            None if import.name().rsplit('.').next().is_some_and(support::is_module_name) => {
+            None if import.name().rsplit('.').next().is_some_and(support_file::is_module_name) => {
                 Some(Value::External(sdk::SUPPORT))
             }
             None => (import.level() == 0).then(|| Value::External(import.name())),

@@ -3,7 +3,7 @@
 use super::{Instance, Model, Value};
 use crate::finding::Location;
 use crate::python::manifest;
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node};
 
 /// A use of an attribute: `object.name`, or the name as a string in `getattr`, `hasattr`, `setattr` or `patch.object`.
@@ -42,26 +42,26 @@ impl<'a> Model<'a> {
         self.all(Kind::Attribute).chain(self.all(Kind::Call)).filter_map(Access::of)
     }
 
-    /// The uses of one attribute on objects of one type, as `sdk::type_of` spells it.
-    pub fn accesses_of(&self, type_name: &str, name: &str) -> Vec<Access<'a>> {
+    /// The uses of one attribute on objects of one type.
+    pub fn accesses_of(&self, of: Type, name: &str) -> Vec<Access<'a>> {
         let by_string = ["getattr", "hasattr", "setattr", "delattr", "object"].into_iter();
         let calls = by_string.flat_map(|function| self.named(function)).filter_map(Node::call);
         let accesses = self.named(name).chain(calls).filter_map(Access::of);
-        accesses.filter(|access| access.name == name && self.is_sdk_member(*access, type_name)).collect()
+        accesses.filter(|access| access.name == name && self.is_sdk_member(*access, of)).collect()
     }
 
     /// Is this the attribute of an external type, and not one that a subclass of the project defines?
-    pub fn is_sdk_member(&self, access: Access<'a>, type_name: &str) -> bool {
+    pub fn is_sdk_member(&self, access: Access<'a>, of: Type) -> bool {
         self.values(access.object).iter().any(|&value| {
             let is_own = matches!(value, Value::Object { class, .. } if self.method(class, access.name).is_some());
-            !is_own && self.instances(value).iter().any(|instance| instance.of == type_name)
+            !is_own && self.instances(value).iter().any(|instance| instance.of == of)
         })
     }
 
     /// The calls of one method on objects of one type.
-    pub fn method_calls(&self, type_name: &str, method: &str) -> Vec<Node<'a>> {
+    pub fn method_calls(&self, of: Type, method: &str) -> Vec<Node<'a>> {
         let accesses = self.named(method).filter_map(Access::of).filter(|access| access.node.call().is_some());
-        accesses.filter(|&access| self.is_sdk_member(access, type_name)).filter_map(|it| it.node.call()).collect()
+        accesses.filter(|&access| self.is_sdk_member(access, of)).filter_map(|it| it.node.call()).collect()
     }
 
     /// The external types that an expression may have, those of a subclass's bases included.
@@ -69,8 +69,8 @@ impl<'a> Model<'a> {
         self.values(node).iter().flat_map(|&value| self.instances(value)).collect()
     }
 
-    pub fn has_type(&self, node: Node<'a>, type_name: &str) -> bool {
-        self.types(node).iter().any(|instance| instance.of == type_name)
+    pub fn has_type(&self, node: Node<'a>, of: Type) -> bool {
+        self.types(node).iter().any(|instance| instance.of == of)
     }
 
     /// The dotted paths of the external things that an expression may name.
@@ -83,10 +83,10 @@ impl<'a> Model<'a> {
         call.callee().is_some_and(|callee| self.paths(callee).any(|path| paths.contains(&path)))
     }
 
-    /// Does this expression name a class of the SDK, or of our support module, that has this type name?
-    pub fn names_sdk(&self, node: Node<'a>, type_name: &str) -> bool {
+    /// Does this expression name a class of the SDK, or of our support module, of this type?
+    pub fn names_sdk(&self, node: Node<'a>, of: Type) -> bool {
         let is_sdk = |path: &&str| sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp");
-        self.paths(node).filter(is_sdk).any(|path| sdk::type_of(path) == type_name)
+        self.paths(node).filter(is_sdk).any(|path| sdk::type_of(path) == of)
     }
 
     /// The expressions that read a name of the SDK's, from whichever of its modules and under any alias.
@@ -101,12 +101,12 @@ impl<'a> Model<'a> {
 
     /// The calls that reach the constructor of an SDK class unchanged: of the class itself, of a subclass with no
     /// `__init__`, and of `super().__init__` in a subclass.
-    pub fn constructions(&self, type_name: &str) -> Vec<Node<'a>> {
-        self.all(Kind::Call).filter(|&call| self.constructed(call).is_some_and(|made| made == type_name)).collect()
+    pub fn constructions(&self, of: Type) -> Vec<Node<'a>> {
+        self.all(Kind::Call).filter(|&call| self.constructed(call).is_some_and(|made| made == of)).collect()
     }
 
     /// The SDK type whose constructor gets this call's arguments.
-    pub fn constructed(&self, call: Node<'a>) -> Option<&'a str> {
+    pub fn constructed(&self, call: Node<'a>) -> Option<Type<'a>> {
         let of_sdk =
             |path: &'a str| (sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp")).then(|| sdk::type_of(path));
         let callee = call.callee()?;

@@ -1,7 +1,7 @@
 //! Where servers are started, and on which transports.
 
 use super::{Instance, Model, Value};
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node, conditions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -32,11 +32,11 @@ const METHODS: [(&str, Option<Transport>); 9] = [
     ("run_http_async", Some(Transport::StreamableHttp)),
     ("http_app", Some(Transport::StreamableHttp)),
 ];
-const LOW_LEVEL: [(&str, Transport); 4] = [
-    ("stdio_server", Transport::Stdio),
-    ("SseServerTransport", Transport::Sse),
-    ("StreamableHTTPSessionManager", Transport::StreamableHttp),
-    ("StreamableHTTPServerTransport", Transport::StreamableHttp),
+const LOW_LEVEL: [(Type, Transport); 4] = [
+    (Type::StdioServer, Transport::Stdio),
+    (Type::SseServerTransport, Transport::Sse),
+    (Type::StreamableHTTPSessionManager, Transport::StreamableHttp),
+    (Type::StreamableHTTPServerTransport, Transport::StreamableHttp),
 ];
 
 impl Transport {
@@ -61,7 +61,7 @@ impl<'a> Model<'a> {
             let mut servings = Vec::new();
             for (method, fixed) in METHODS {
                 for site in self.named(method).filter(|site| site.is(Kind::Attribute) && !site.is_stored()) {
-                    let is_server = |it: &Instance| ["MCPServer", "fastmcp.FastMCP"].contains(&it.of);
+                    let is_server = |it: &Instance| [Type::MCPServer, Type::FastmcpServer].contains(&it.of);
                     for server in
                         site.object().map(|it| self.types(it)).unwrap_or_default().into_iter().filter(is_server)
                     {

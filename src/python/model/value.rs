@@ -1,6 +1,7 @@
 //! What an expression may be.
 
 use crate::python::modules::Place;
+use crate::python::sdk::Type;
 use crate::python::syntax::Node;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,8 +34,7 @@ pub enum Value<'a> {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Instance<'a> {
-    /// As `sdk::type_of` spells it: `MCPServer`, `Context`, `sqlite3.connect`.
-    pub of: &'a str,
+    pub of: Type<'a>,
     /// The call that made it or, for a member of an SDK object, that made that object.
     pub origin: Option<Node<'a>>,
 }
@@ -42,7 +42,7 @@ pub struct Instance<'a> {
 pub type Values<'a> = &'a [Value<'a>];
 
 impl<'a> Value<'a> {
-    pub fn instance(of: &'a str, origin: Option<Node<'a>>) -> Self {
+    pub fn instance(of: Type<'a>, origin: Option<Node<'a>>) -> Self {
         Self::Instance(Instance { of, origin })
     }
 

@@ -5,11 +5,10 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::Context;
-use super::types::holders::{is_definition, is_double};
 use crate::finding::{Finding, Fix, Location};
 use crate::python::model::{Access, Model, Value};
 use crate::python::patch::{List, quoted};
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -21,19 +20,27 @@ struct Tables {
     contexts: Vec<Row>,
 }
 
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
 struct Row {
-    of: String,
+    of: Type<'static>,
+    #[serde(default)]
     method: String,
+    #[serde(default)]
     name: String,
     to: Option<String>,
     expression: Option<String>,
+    #[serde(default)]
     advice: String,
+    #[serde(default)]
     stored: bool,
+    #[serde(default)]
     anywhere: bool,
+    #[serde(default)]
     called: bool,
+    #[serde(default)]
     unused: bool,
+    #[serde(default)]
     position: usize,
 }
 
@@ -63,7 +70,7 @@ pub fn check(context: &Context) {
     for row in &TABLES.contexts {
         let lacks_context =
             |call: &Node| call.argument("context", row.position).is_none() && !call.has_unpacked_arguments();
-        for call in model.method_calls(&row.of, &row.method).into_iter().filter(lacks_context) {
+        for call in model.method_calls(row.of, &row.method).into_iter().filter(lacks_context) {
             let mut patch = context.patch();
             let class = patch.import(call, "mcp.server.mcpserver", "Context");
             let mut list = List::of(call);
@@ -83,12 +90,12 @@ pub fn check(context: &Context) {
 }
 
 fn uses<'a>(model: &Model<'a>, row: &Row) -> Vec<Access<'a>> {
-    let mut uses = model.accesses_of(&row.of, &row.name);
+    let mut uses = model.accesses_of(row.of, &row.name);
     let is_own = |node: Node<'a>| node.is_stored() || !node.is(Kind::Attribute) && !node.is(Kind::Keyword);
     if row.anywhere && !model.named(&row.name).any(|it| is_own(it) && !model.is_test(it)) {
         let is_unknown = |access: &Access<'a>| {
             let mut values = model.values(access.object).iter();
-            values.all(|&value| !model.is_test(access.node) && is_double(model, value))
+            values.all(|&value| !model.is_test(access.node) && model.is_double(value))
         };
         let is_beside_sdk =
             |access: &Access| !access.node.file.all(Kind::ImportFrom).any(|it| sdk::is_within(it.name(), "fastmcp"));
@@ -136,9 +143,9 @@ fn check_doubles<'a>(context: &Context<'a, '_>, row: &Row, uses: &[Access<'a>]) 
     for mention in model.named(&row.name).filter(|&it| model.is_test(it) && uses.iter().all(|used| used.node != it)) {
         let is_of_double = match mention.object() {
             Some(object) => {
-                model.values(object).iter().any(|&it| is_double(model, it) && made_by(it).is_some_and(is_for_it))
+                model.values(object).iter().any(|&it| model.is_double(it) && made_by(it).is_some_and(is_for_it))
             }
-            None => is_definition(model, mention) && (is_for_it(mention.parent()) || is_for_it(mention.scope())),
+            None => model.is_definition(mention) && (is_for_it(mention.parent()) || is_for_it(mention.scope())),
         };
         if is_of_double && row.to.is_some() {
             context.report(changed(context, row, mention.name_location(), &format!("`{}`", row.name)));
@@ -152,7 +159,7 @@ fn check_doubles<'a>(context: &Context<'a, '_>, row: &Row, uses: &[Access<'a>]) 
 }
 
 fn changed(context: &Context, row: &Row, name: Location, subject: &str) -> Finding {
-    let message = format!("in mcp 2, `{}` no longer has {subject}", row.of.trim_start_matches("server."));
+    let message = format!("in mcp 2, `{}` no longer has {subject}", row.of.name().trim_start_matches("server."));
     let Some(new) = &row.to else { return Finding::error(Rule::RemovedMember, name, message).help(&row.advice) };
     let mut patch = context.patch();
     patch.add(name.clone().replace(new));
@@ -175,8 +182,8 @@ fn check_overrides(context: &Context, row: &Row) {
 
 fn is_call_of<'a>(model: &Model<'a>, call: Node<'a>, row: &Row) -> bool {
     if row.method.is_empty() {
-        return model.constructed(call) == Some(&row.of);
+        return model.constructed(call) == Some(row.of);
     }
     let method = call.callee().and_then(Access::of).filter(|it| row.method.split(' ').any(|name| name == it.name));
-    method.is_some_and(|method| model.is_sdk_member(method, &row.of))
+    method.is_some_and(|method| model.is_sdk_member(method, row.of))
 }

@@ -7,6 +7,7 @@ mod imports;
 mod lowlevel;
 mod members;
 mod protocol;
+mod require;
 mod server;
 mod stdout;
 mod threads;
@@ -15,6 +16,7 @@ mod types;
 use crate::finding::{Finding, Severity};
 use crate::python::manifest::Code;
 pub use context::Context;
+use require::Support;
 
 type Check = fn(&Context);
 

@@ -3,6 +3,7 @@
 use super::placement::{self, Route, Spelling};
 use super::{Part, is_from_support};
 use crate::python::patch::{List, Patch, free_name, import_line, indent_unit};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 
 impl<'a> Patch<'a, '_> {
@@ -17,7 +18,9 @@ impl<'a> Patch<'a, '_> {
         }
         let is_namesake = |alias: &Node<'a>| {
             let import = alias.parent();
-            import.is(Kind::ImportFrom) && is_seen_from(import, at) && self.model.names_sdk(*alias, name)
+            import.is(Kind::ImportFrom)
+                && is_seen_from(import, at)
+                && self.model.names_sdk(*alias, Type::listed(name).unwrap_or(Type::Unlisted(name)))
         };
         if let Some(alias) = at.file.all(Kind::Alias).find(is_namesake) {
             self.swap_for_support(alias, part);

@@ -29,7 +29,7 @@ struct Gap<'a> {
 }
 
 impl Needs {
-    pub(super) fn add<'a>(&mut self, model: &Model<'a>, import: Node<'a>, part: Part) {
+    pub fn add<'a>(&mut self, model: &Model<'a>, import: Node<'a>, part: Part) {
         let place = (import.file.path().to_owned(), import.start());
         if let Some(path) = self.located.entry(place).or_insert_with(|| placement::locate(model, import)) {
             self.modules.entry(path.clone()).or_insert_with(|| (import.location(), BTreeSet::new())).1.insert(part);

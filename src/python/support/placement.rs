@@ -4,12 +4,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::template::{MODULE, is_support_file};
 use crate::python::model::{Model, Value};
+use crate::python::sdk::Type;
+use crate::python::sdk::support_file::{MODULE, SPARE_MODULE, is_support_file};
 use crate::python::syntax::{File, Kind, Node, Role};
-
-/// For a project that has a module of its own under the usual name.
-pub const SPARE_MODULE: &str = "_mcp_1x_compat";
 
 pub struct Route<'a> {
     /// Holds the module.
@@ -77,7 +75,7 @@ fn folder_of(file: &File) -> &Path {
 /// Where the project builds a server or derives a class from one.
 fn constructions<'a>(model: &Model<'a>) -> impl Iterator<Item = Node<'a>> {
     let mentions = ["Server", "FastMCP", "MCPServer"].into_iter().flat_map(|name| model.named(name));
-    let classes = mentions.filter(|&it| model.names_sdk(it, "Server") || model.names_sdk(it, "MCPServer"));
+    let classes = mentions.filter(|&it| model.names_sdk(it, Type::Server) || model.names_sdk(it, Type::MCPServer));
     let uses = classes.flat_map(|it| if it.is(Kind::Alias) { it.reads().collect() } else { vec![it] });
     uses.map(|it| it.parent_as(Role::Object).and_then(|it| it.only(Kind::Subscript)).unwrap_or(it))
         .filter(|it| it.call().is_some() || it.role() == Role::Argument && it.parent().is(Kind::Class))
@@ -152,6 +150,6 @@ fn may_be_script(model: &Model, file: &File) -> bool {
         || file.named("__name__").any(|name| name.parent().is(Kind::Compare))
         || file.root().body().any(starts_something)
         // `mcp run` and `mcp dev` look for one of these.
-        || constructions(model).any(|class| is_run_on_import(class) && model.names_sdk(class, "MCPServer"))
+        || constructions(model).any(|class| is_run_on_import(class) && model.names_sdk(class, Type::MCPServer))
         || model.named(stem).any(is_bare_import)
 }

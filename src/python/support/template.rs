@@ -2,14 +2,12 @@
 
 use std::collections::BTreeSet;
 
-pub const MODULE: &str = "_mcp_compat";
+use crate::python::sdk::support_file::HEADER;
 
 /// A section runs from one marker to the next, and is kept if its condition holds: `a|b&c` is `a`, or `b` and `c`.
 const TEMPLATE: &str = include_str!("../../../rules/python/support.py");
 const MARKER: &str = "# part: ";
 
-/// Starts the comment that names a written module's parts. It is a stored format: later releases read it.
-const HEADER: &str = "# Written by mcp-migrate (format 1), and yours to edit. Parts:";
 const HEADER_WIDTH: usize = 88;
 
 macro_rules! parts {
@@ -110,11 +108,6 @@ impl Part {
     }
 }
 
-/// Did a fix write this file? A module of the user's own may have the same name.
-pub fn is_support_file(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with(HEADER))
-}
-
 pub fn parts_of(text: &str) -> BTreeSet<Part> {
     let header = text.lines().skip_while(|line| !line.starts_with(HEADER)).take_while(|line| line.starts_with('#'));
     header.flat_map(|line| line.split([' ', ','])).filter_map(Part::named).collect()
@@ -189,6 +182,7 @@ fn global_names(body: &str) -> BTreeSet<&str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::python::sdk::support_file::is_support_file;
 
     #[test]
     fn a_written_module_names_its_parts() {

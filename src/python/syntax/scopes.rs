@@ -82,6 +82,12 @@ impl File {
 }
 
 impl<'a> Node<'a> {
+    /// Is this a variable of the function that mentions it?
+    pub fn is_local(self) -> bool {
+        let home = self.only(Kind::Name).and_then(|name| name.scope_of(name.name()));
+        home.is_some_and(|home| home.is(Kind::Comprehension) || self.function() == Some(home))
+    }
+
     /// The nodes that bind a name in this scope, in source order.
     pub fn bindings(self, name: &str) -> impl DoubleEndedIterator<Item = Self> + Clone {
         let nodes = under(&self.file.index.bindings, hash((self.index, name))).map(|index| Node::new(self.file, index));

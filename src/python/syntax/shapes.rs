@@ -3,6 +3,11 @@
 use super::{Kind, Node, Passing, Role};
 
 impl<'a> Node<'a> {
+    /// The call of which this is an argument, by position or by keyword.
+    pub fn call_given(self) -> Option<Self> {
+        self.parent().only(Kind::Keyword).unwrap_or(self).parent_as(Role::Argument)?.only(Kind::Call)
+    }
+
     pub fn value(self) -> Option<Self> {
         self.child(Role::Value)
     }

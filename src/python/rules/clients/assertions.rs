@@ -3,7 +3,8 @@
 use crate::finding::Finding;
 use crate::python::model::{Access, HandlerKind, Instance, Model, Value};
 use crate::python::rules::Context;
-use crate::python::rules::server::{SERVER, has_part};
+use crate::python::rules::server::has_part;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role, caught_by};
 use crate::rule::Rule;
@@ -14,7 +15,7 @@ const AREAS: [&str; 9] =
 
 pub fn check<'a>(context: &Context<'a, '_>) {
     let model = context.model;
-    let tools = || model.handlers().iter().filter(|it| it.kind == HandlerKind::Tool && it.server.of == SERVER);
+    let tools = || model.handlers().iter().filter(|it| it.kind == HandlerKind::Tool && it.server.of == Type::MCPServer);
     let (has_tools, has_json_tools) = (tools().next().is_some(), tools().any(|it| gives_json(model, it.function)));
     let report = |node: Node, message, help| {
         context.report(Finding::warning(Rule::OutdatedAssertion, node.location(), message).help(help));
@@ -42,18 +43,19 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     let has_url_handlers = || {
         ["read_resource", "subscribe_resource", "unsubscribe_resource"]
             .iter()
-            .any(|it| !model.method_calls("Server", it).is_empty())
+            .any(|it| !model.method_calls(Type::Server, it).is_empty())
     };
     let expected =
         model.named("uri").filter(|it| it.role() == Role::Argument && it.parent().callee_name().starts_with("assert_"));
-    for uri in expected.filter(|&it| model.has_type(it, "Uri") && has_url_handlers()) {
+    for uri in expected.filter(|&it| model.has_type(it, Type::Uri) && has_url_handlers()) {
         let message = "this is a `str` in mcp 2, and a low-level handler is still given an `AnyUrl`";
         report(uri, message, "if the handler's argument is meant, expect `AnyUrl(...)`");
     }
-    let below_server = [("ToolManager", "call_tool"), ("server.Tool", "run")];
+    let below_server = [(Type::ToolManager, "call_tool"), (Type::ServerTool, "run")];
     for call in below_server.into_iter().flat_map(|(of, name)| model.method_calls(of, name)) {
         let types = call.receiver().map(|it| model.types(it)).unwrap_or_default();
-        let shows_all = |it: &Instance<'a>| has_part(context, Instance { of: SERVER, ..*it }, Part::ToolErrors);
+        let shows_all =
+            |it: &Instance<'a>| has_part(context, Instance { of: Type::MCPServer, ..*it }, Part::ToolErrors);
         if model.is_test(call) && call.local_ancestors().any(reads_exception) && types.iter().any(shows_all) {
             let message = "mcp 2 hides the text of a tool's exception here, unless it is a `ToolError`";
             report(call, message, "go through the server's `call_tool()`, or read the exception's `__cause__`");

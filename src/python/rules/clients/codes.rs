@@ -2,12 +2,15 @@
 
 use crate::finding::{Finding, Safety};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
 pub fn check(context: &Context) {
     let model = context.model;
-    for access in model.accesses_of("ErrorData", "code").into_iter().chain(model.accesses_of("MCPError", "code")) {
+    for access in
+        model.accesses_of(Type::ErrorData, "code").into_iter().chain(model.accesses_of(Type::MCPError, "code"))
+    {
         let copies = access.node.assigned_to().and_then(|it| it.only(Kind::Name)).into_iter().flat_map(Node::reads);
         for others in copies.chain([access.node]).map(compared_with) {
             let is_new = |it: &Node| {

@@ -1,9 +1,10 @@
 //! `list-cursor`: a `ClientSession` takes the cursor of a listing inside `params`.
 
 use crate::finding::{Finding, Safety};
+use crate::python::model::Holder;
 use crate::python::patch::List;
 use crate::python::rules::Context;
-use crate::python::rules::types::holders::{Holder, holder};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -12,13 +13,13 @@ const LISTINGS: [&str; 4] = ["list_prompts", "list_resource_templates", "list_re
 pub fn check(context: &Context) {
     let model = context.model;
     for name in LISTINGS {
-        let of_session = model.method_calls("ClientSession", name);
+        let of_session = model.method_calls(Type::ClientSession, name);
         let is_own = model.named(name).any(|it| !model.is_test(it) && it.parameters().any(|it| it.name() == "cursor"));
         for call in model.named(name).filter_map(Node::call) {
             let Some((cursor, object)) = call.argument("cursor", 0).zip(call.receiver()) else { continue };
             let is_likely = || {
                 let is_cursor = call.keyword("cursor").is_some() || cursor.name().to_lowercase().contains("cursor");
-                let is_unknown = model.types(object).is_empty() && holder(model, object, name) == Holder::Unknown;
+                let is_unknown = model.types(object).is_empty() && model.holder(object, name) == Holder::Unknown;
                 context.origin.is_migrating() && is_cursor && is_unknown && !is_own
             };
             if !of_session.contains(&call) && !is_likely() || call.keyword("params").is_some() {
@@ -32,7 +33,7 @@ pub fn check(context: &Context) {
                 let class = patch.import(call, "mcp.types", "PaginatedRequestParams");
                 patch.add(List::of(call).set(argument, format!("params={class}(cursor={})", cursor.text())).edit());
             }
-            let safety = if model.has_type(object, "Client") { Safety::Unsafe } else { Safety::Safe };
+            let safety = if model.has_type(object, Type::Client) { Safety::Unsafe } else { Safety::Safe };
             let message = format!("`ClientSession.{name}` takes no `cursor` in mcp 2");
             let finding = Finding::error(Rule::ListCursor, argument.location(), message);
             context.report(finding.help("pass `params=PaginatedRequestParams(cursor=...)`").fix(patch.fix(safety)));

@@ -5,6 +5,7 @@ use super::timeouts::is_timedelta;
 use crate::finding::{Finding, Fix};
 use crate::python::patch::{List, Patch, free_name, indent_unit};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role, conditions};
 use crate::rule::Rule;
@@ -109,7 +110,7 @@ fn check_unpacking(context: &Context) {
     let is_patched = model.all(Kind::String).filter_map(Node::string).any(|it| it.rsplit('.').next() == Some(NEW));
     for target in model.all(Kind::Tuple).chain(model.all(Kind::List)).filter(|it| it.role() == Role::Target) {
         let [_, second, third] = target.children().collect::<Vec<_>>()[..] else { continue };
-        let is_transport = target.parent().value().is_some_and(|it| model.has_type(it, NEW));
+        let is_transport = target.parent().value().is_some_and(|it| model.has_type(it, Type::StreamableHttpClient));
         if is_transport && target.children().all(|it| !it.is(Kind::Starred)) && !is_chosen_by_length(target) {
             let edit = if is_patched {
                 third.location().replace("*_")
@@ -120,7 +121,9 @@ fn check_unpacking(context: &Context) {
         }
     }
     for subscript in model.all(Kind::Subscript).filter(|it| it.child(Role::Key).is_some_and(|it| it.text() == "2")) {
-        if subscript.object().is_some_and(|it| model.has_type(it, NEW)) && !is_chosen_by_length(subscript) {
+        if subscript.object().is_some_and(|it| model.has_type(it, Type::StreamableHttpClient))
+            && !is_chosen_by_length(subscript)
+        {
             context.report(no_third(subscript));
         }
     }

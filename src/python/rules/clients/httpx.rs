@@ -5,10 +5,11 @@ use crate::finding::{Finding, Safety};
 use crate::python::model::{Model, Value};
 use crate::python::patch::Patch;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
-const TRANSPORTS: [&str; 3] = ["sse_client", "streamable_http_client", "streamablehttp_client"];
+const TRANSPORTS: [Type; 3] = [Type::SseClient, Type::StreamableHttpClient, Type::OldStreamableHttpClient];
 const OBJECTS: [&str; 2] = ["auth", "http_client"];
 /// Only the SDK has this keyword, so whatever goes by its name ends up there.
 const FACTORY: &str = "httpx_client_factory";
@@ -37,7 +38,7 @@ pub fn check(context: &Context) {
         .filter(|it| it.is(Kind::Keyword) && it.parent().callee().is_some_and(|it| is_httpx(model, it)))
     {
         let is_provider = |of: &str| of.contains("OAuth") && of.ends_with("Provider") && !of.contains('.');
-        if model.types(auth).iter().any(|it| is_provider(it.of)) {
+        if model.types(auth).iter().any(|it| is_provider(it.of.name())) {
             check_given(context, auth.parent());
         }
     }
@@ -66,10 +67,10 @@ fn makers<'a>(model: &Model<'a>, given: Node<'a>) -> Vec<Node<'a>> {
     let (mut makers, mut pending) = (Vec::new(), vec![given]);
     while let Some(expression) = pending.pop() {
         for &value in model.values(expression) {
-            let is_of_httpx = model.instances(value).iter().any(|it| it.of.starts_with("httpx"));
+            let is_of_httpx = model.instances(value).iter().any(|it| it.of.name().starts_with("httpx"));
             let found: Vec<_> = match value {
                 Value::Object { class, .. } if is_of_httpx => model.own_lineage(class).collect(),
-                Value::Instance(instance) if is_of_httpx || instance.of == "create_mcp_http_client" => {
+                Value::Instance(instance) if is_of_httpx || instance.of == Type::CreateMcpHttpClient => {
                     Vec::from_iter(instance.origin)
                 }
                 Value::Literal(options) if options.is(Kind::Dict) => {

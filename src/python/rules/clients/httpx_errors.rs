@@ -21,7 +21,7 @@ pub fn check<'a>(context: &Context<'a, '_>, transports: &[Node<'a>]) {
         let run = run_by(model, block.body());
         let Some(&transport) = run.iter().find(|it| transports.contains(it)) else { continue };
         let is_own_request = |it: &Node<'a>| {
-            SENDING.contains(&it.callee_name()) && model.types(*it).iter().any(|it| it.of.starts_with("httpx."))
+            SENDING.contains(&it.callee_name()) && model.types(*it).iter().any(|it| it.of.name().starts_with("httpx."))
         };
         report(context, &caught, transport, run.iter().any(is_own_request));
         // A transport's failure comes in an exception group, which handlers search, often in a helper.

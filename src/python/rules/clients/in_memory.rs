@@ -4,6 +4,7 @@ use super::helpers::{self, Entry, entry};
 use crate::finding::Finding;
 use crate::python::patch::{List, Patch, free_name, quoted};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
@@ -39,7 +40,7 @@ fn rewrite<'a>(patch: &mut Patch<'a, '_>, call: Node<'a>) -> Option<()> {
     let is_own = || patch.model.named(server.name()).any(Node::is_stored);
     let is_inner = |outer: &Node<'a>| {
         ["_mcp_server", "_lowlevel_server"].contains(&server.name())
-            && (patch.model.has_type(*outer, "MCPServer") || !is_own())
+            && (patch.model.has_type(*outer, Type::MCPServer) || !is_own())
     };
     if let Some(outer) = server.object().filter(is_inner) {
         list.set(server.parent().only(Kind::Keyword).unwrap_or(server), outer.text());

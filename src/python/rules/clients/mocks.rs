@@ -3,7 +3,8 @@
 use crate::finding::{Finding, Fix};
 use crate::python::model::{Access, Model};
 use crate::python::rules::Context;
-use crate::python::rules::server::{SERVER, settings::is_transport_setting};
+use crate::python::rules::server::settings::is_transport_setting;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -24,12 +25,12 @@ pub fn check(context: &Context) {
         let (holder, name) = path.rsplit_once('.').unwrap_or(("", &path));
         let calls = match name {
             "run" if OTHER_RUNNERS.iter().any(|it| holder.contains(it)) => continue,
-            "run" | "sse_app" | "streamable_http_app" => model.method_calls(SERVER, name),
-            "FastMCP" | "MCPServer" => model.constructions(SERVER),
+            "run" | "sse_app" | "streamable_http_app" => model.method_calls(Type::MCPServer, name),
+            "FastMCP" | "MCPServer" => model.constructions(Type::MCPServer),
             "debug" | "error" | "info" | "log" | "warning" if expected.keyword("message").is_some() => {
-                model.method_calls("Context", name)
+                model.method_calls(Type::Context, name)
             }
-            _ if name.starts_with("list_") => model.method_calls("ClientSession", name),
+            _ if name.starts_with("list_") => model.method_calls(Type::ClientSession, name),
             _ => continue,
         };
         let calls: Vec<_> = calls.into_iter().filter(|&it| !model.is_test(it)).collect();
@@ -102,7 +103,7 @@ fn check_settings(context: &Context) {
         let is_still_set = settings().any(|it| it.name() == read.name() && !model.is_test(it));
         let passed = model.servings().iter().find_map(|it| it.site.call()?.keyword(read.name()));
         if let Some(passed) =
-            passed.filter(|_| !is_still_set && read.object().is_some_and(|it| !model.has_type(it, "Settings")))
+            passed.filter(|_| !is_still_set && read.object().is_some_and(|it| !model.has_type(it, Type::Settings)))
         {
             let message = format!("the code no longer sets `settings.{}`", read.name());
             let finding = Finding::warning(Rule::OutdatedAssertion, read.location(), message);

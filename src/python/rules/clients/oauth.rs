@@ -3,13 +3,14 @@
 use crate::finding::{Finding, Fix, Safety};
 use crate::python::patch::List;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
 pub fn check<'a>(context: &Context<'a, '_>) {
     let model = context.model;
-    model.constructions("OAuthClientProvider").into_iter().for_each(|call| check_timeout(context, call));
-    let providers = model.constructions("OAuthClientProvider").into_iter();
+    model.constructions(Type::OAuthClientProvider).into_iter().for_each(|call| check_timeout(context, call));
+    let providers = model.constructions(Type::OAuthClientProvider).into_iter();
     let given = model.values_of(providers.filter_map(|call| call.argument("callback_handler", 4)));
     let mut handlers: Vec<_> = given.into_iter().filter_map(|value| value.function()).collect();
     handlers.sort_unstable();

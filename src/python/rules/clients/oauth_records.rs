@@ -3,6 +3,7 @@
 use crate::finding::{Finding, Fix, Safety};
 use crate::python::model::Model;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -28,7 +29,7 @@ pub fn check(context: &Context) {
     for class in
         model.sdk_mentions("OAuthClientMetadata").into_iter().filter(|it| it.parent().callee_name() == "isinstance")
     {
-        if class.parent().positional(0).is_some_and(|tested| model.has_type(tested, CLIENT)) {
+        if class.parent().positional(0).is_some_and(|tested| model.has_type(tested, Type::OAuthClientInformationFull)) {
             let message = format!("an `{CLIENT}` is no `OAuthClientMetadata` in mcp 2");
             let finding = Finding::error(Rule::OauthRecord, class.location(), message);
             context.report(finding.help("test for `OAuthClientMetadataBase`, which both derive from"));

@@ -4,18 +4,19 @@ use crate::finding::{Finding, Fix};
 use crate::python::model::Access;
 use crate::python::patch::{List, quoted};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
 pub fn check(context: &Context) {
     let model = context.model;
     let has_streams = |call: &Node| call.argument("init_options", 2).is_some();
-    for call in model.constructions("ServerSession").into_iter().filter(has_streams) {
+    for call in model.constructions(Type::ServerSession).into_iter().filter(has_streams) {
         let message = "in mcp 2, a `ServerSession` belongs to one request and is not built on streams";
         let finding = Finding::error(Rule::RemovedMember, call.location(), message);
         context.report(finding.help("serve the streams with `Server.run`, or connect with `Client(server)`"));
     }
-    model.constructions("RequestContext").into_iter().for_each(|call| check_context(context, call));
+    model.constructions(Type::RequestContext).into_iter().for_each(|call| check_context(context, call));
     let methods = ["receive_nowait", "send_nowait", "statistics"].into_iter().flat_map(|name| model.named(name));
     for access in methods.filter_map(Access::of).filter(|access| is_memory_stream(context, access.object)) {
         let message = format!("in mcp 2, the SDK's memory streams no longer have `{}`", access.name);
@@ -54,5 +55,5 @@ fn is_memory_stream<'a>(context: &Context<'a, '_>, name: Node<'a>) -> bool {
             .value()
     };
     let mut sources = std::iter::successors(Some(name), source).take(4);
-    sources.any(|it| context.model.constructed(it) == Some("create_client_server_memory_streams"))
+    sources.any(|it| context.model.constructed(it) == Some(Type::CreateClientServerMemoryStreams))
 }

@@ -4,6 +4,7 @@ use super::options::unpacked;
 use crate::finding::Finding;
 use crate::python::model::Model;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -19,16 +20,18 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     let is_for_sdk = |keyword: &Node<'a>| {
         let call = keyword.parent();
         model.constructed(call).is_some()
-            || call.receiver().is_some_and(|it| model.has_type(it, "ClientSession"))
+            || call.receiver().is_some_and(|it| model.has_type(it, Type::ClientSession))
             || call.receiver().is_some() && model.run_by(call).is_empty() && !call.callee_name().starts_with("assert")
     };
     let mut given: Vec<_> = keywords.filter(is_for_sdk).filter_map(Node::value).collect();
-    let methods = ["ClientSession", "ClientSessionGroup", "ServerSession", "Client"]
+    let methods = [Type::ClientSession, Type::ClientSessionGroup, Type::ServerSession, Type::Client]
         .into_iter()
         .flat_map(|of| ["call_tool", "send_request"].map(|name| model.method_calls(of, name)));
-    given.extend(methods.flatten().chain(model.constructions("ClientSession")).filter_map(|call| call.positional(2)));
-    given.extend(model.constructions("ClientSessionParameters").into_iter().filter_map(|call| call.positional(0)));
-    for call in model.constructions("StreamableHttpParameters") {
+    given.extend(
+        methods.flatten().chain(model.constructions(Type::ClientSession)).filter_map(|call| call.positional(2)),
+    );
+    given.extend(model.constructions(Type::ClientSessionParameters).into_iter().filter_map(|call| call.positional(0)));
+    for call in model.constructions(Type::StreamableHttpParameters) {
         given.extend(["timeout", "sse_read_timeout"].into_iter().filter_map(|name| call.keyword(name)?.value()));
     }
     let is_foreign = |call: &Node<'a>| {
@@ -66,7 +69,7 @@ fn check_value<'a>(context: &Context<'a, '_>, value: Node<'a>, is_tested: bool) 
 pub fn is_timedelta<'a>(model: &Model<'a>, value: Node<'a>) -> bool {
     let is_sum =
         value.is(Kind::Binary) && value.operator() != "/" && value.children().any(|it| is_timedelta(model, it));
-    is_sum || model.has_type(value, "datetime.timedelta")
+    is_sum || model.has_type(value, Type::External("datetime.timedelta"))
 }
 
 pub fn in_seconds(timedelta: Node) -> String {

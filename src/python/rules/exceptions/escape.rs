@@ -201,7 +201,7 @@ impl<'a, 'm> Flow<'a, 'm> {
                 };
                 self.model.lineage(class).iter().filter_map(name).collect()
             }
-            Value::Instance(instance) => vec![short_name(instance.of)],
+            Value::Instance(instance) => vec![short_name(instance.of.name())],
             _ => Vec::from_iter(value.path().map(short_name)),
         });
         let first: Vec<_> = lineages.next().unwrap_or_default();
@@ -233,5 +233,5 @@ impl<'a, 'm> Flow<'a, 'm> {
 }
 
 fn short_name(path: &str) -> &str {
-    sdk::type_of(path).rsplit('.').next().unwrap_or(path)
+    sdk::type_of(path).name().rsplit('.').next().unwrap_or(path)
 }

@@ -6,10 +6,12 @@ mod native;
 use std::collections::BTreeMap;
 
 use super::Context;
-use super::server::{self, SERVER, has_part};
+use super::server::{self, has_part};
 use crate::finding::{Finding, Fix, Safety};
 use crate::python::model::{Handler, HandlerKind, Instance};
-use crate::python::support::{Part, Support};
+use crate::python::rules::Support;
+use crate::python::sdk::Type;
+use crate::python::support::Part;
 use crate::python::syntax::Node;
 use crate::rule::Rule;
 use escape::{Flow, Raise};
@@ -64,7 +66,7 @@ pub fn check(context: &Context) {
         }
         let mut reported = Vec::new();
         for (origin, handlers) in by_server {
-            let server = Instance { of: SERVER, origin };
+            let server = Instance { of: Type::MCPServer, origin };
             let mut raises = flow.escaping(&handlers);
             if raises.iter().any(|raise| raise.is_any(&["ResourceError"])) {
                 context.needs_minor(1);

@@ -7,7 +7,7 @@ use super::escape::{Flow, Raise};
 use crate::python::model::{HandlerKind, Model, Value};
 use crate::python::patch::{Patch, reindented};
 use crate::python::rules::Context;
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{File, Kind, Node, Role};
 
 pub fn fix<'a, 'm>(
@@ -37,7 +37,7 @@ pub fn fix<'a, 'm>(
 
 /// The expression whose text is all that the exception says.
 fn message<'a>(model: &Model<'a>, raise: &Raise<'a>, made: Node<'a>) -> Option<Node<'a>> {
-    if model.constructed(made) == Some("MCPError") {
+    if model.constructed(made) == Some(Type::MCPError) {
         let data = made.argument("error", 0).filter(|it| it.callee_name() == "ErrorData");
         return data.unwrap_or(made).argument("message", 1);
     }

@@ -2,10 +2,11 @@
 
 use super::moved;
 use crate::finding::{Finding, Fix};
-use crate::python::model::{Access, Generation, Model, Value};
+use crate::python::model::{Access, Model, Value};
 use crate::python::renames;
+use crate::python::renames::Generation;
 use crate::python::rules::Context;
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{File, Kind, Node, Passing, Role, conditions};
 use crate::rule::Rule;
 
@@ -136,7 +137,7 @@ fn check_constructors<'a>(context: &Context<'a, '_>, file: &'a File) {
         let takes =
             |name: &str| constructor.parameters().any(|it| it.name() == name || it.passing() == Passing::Kwargs);
         let mut given =
-            model.constructions("MCPServer").into_iter().filter(|&it| !model.is_test(it)).flat_map(Node::keywords);
+            model.constructions(Type::MCPServer).into_iter().filter(|&it| !model.is_test(it)).flat_map(Node::keywords);
         if let Some(keyword) = given.find(|it| ["instructions", "version"].contains(&it.name()) && !takes(it.name())) {
             let message = format!("this stand-in for the server takes no `{}`", keyword.name());
             let finding = Finding::warning(Rule::IncompleteStub, constructor.name_location(), message);

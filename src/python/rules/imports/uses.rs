@@ -130,7 +130,7 @@ fn check_class_name<'a>(context: &Context<'a, '_>, name: Node<'a>) {
     let (Some(class), Some(comparison)) = (name.object(), name.parent().only(Kind::Compare)) else { return };
     let object = if class.callee_name() == "type" { class.positional(0) } else { class.object() };
     for (old, new) in renames::renamed() {
-        let is_exactly_it = |value: &Value| matches!(value, Value::Instance(it) if it.of == new);
+        let is_exactly_it = |value: &Value| matches!(value, Value::Instance(it) if it.of.name() == new);
         let Some(string) = comparison.children().find(|it| it.string() == Some(old)) else { continue };
         if context.model.values_of(object).iter().any(is_exactly_it) {
             let fix = Fix::safe([string.name_location().replace(new)]);

@@ -7,6 +7,7 @@ use crate::finding::{Finding, Fix, Safety};
 use crate::python::model::{HandlerKind, Instance, Model, Transport};
 use crate::python::patch::List;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -17,10 +18,10 @@ const FIRST_VALIDATING_MINOR: u64 = 10;
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let by_class = model.named("__init__").filter(|it| it.object().is_some_and(|it| model.names_sdk(it, "Server")));
-    let calls: BTreeSet<_> = by_class.filter_map(Node::call).chain(model.constructions("Server")).collect();
+    let by_class = model.named("__init__").filter(|it| it.object().is_some_and(|it| model.names_sdk(it, Type::Server)));
+    let calls: BTreeSet<_> = by_class.filter_map(Node::call).chain(model.constructions(Type::Server)).collect();
     calls.into_iter().for_each(|call| check_constructor(context, call));
-    model.method_calls("Server", "run").into_iter().for_each(|call| check_run(context, call));
+    model.method_calls(Type::Server, "run").into_iter().for_each(|call| check_run(context, call));
     if context.origin.ran_before(FIRST_VALIDATING_MINOR) {
         let tools = model.handlers().iter().filter(|it| it.kind == HandlerKind::LowLevel("call_tool"));
         tools.for_each(|handler| check_validation(context, handler.registration));
@@ -41,7 +42,7 @@ fn check_constructor<'a>(context: &Context<'a, '_>, call: Node<'a>) {
     let positional: Vec<_> = call.arguments().skip(skipped(call) + 1).collect();
     let no_version = constructor_argument(call, "version").filter(|version| version.is(Kind::None));
     let Some(first) = positional.first().copied().or(no_version) else { return };
-    let is_supported = context.is_supported(Instance { of: "Server", origin: Some(call) });
+    let is_supported = context.is_supported(Instance { of: Type::Server, origin: Some(call) });
     let is_starred = call.arguments().any(|argument| argument.is(Kind::Starred));
     if is_supported && (positional.len() <= 2 || is_starred) {
         return;

@@ -6,6 +6,7 @@ use crate::finding::{Finding, Fix};
 use crate::python::model::{Instance, Model};
 use crate::python::patch::List;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
@@ -21,17 +22,19 @@ const FIELDS: [(&str, &str); 5] = [
 
 pub fn check(context: &Context) {
     let model = context.model;
-    for options in model.constructions("InitializationOptions").into_iter().filter(|&it| !model.is_test(it)) {
+    for options in model.constructions(Type::InitializationOptions).into_iter().filter(|&it| !model.is_test(it)) {
         check_options(context, options, &servers_run_with(model, options));
     }
     for (field, _) in FIELDS {
-        for changed in model.accesses_of("InitializationOptions", field).into_iter().filter(|it| it.node.is_stored()) {
+        for changed in
+            model.accesses_of(Type::InitializationOptions, field).into_iter().filter(|it| it.node.is_stored())
+        {
             let servers = origins(model, changed.object).flat_map(|origin| servers_of(model, origin));
             keep(context, &Vec::from_iter(servers), Part::Identity, changed.node, field);
         }
     }
     for method in ["create_initialization_options", "get_capabilities"] {
-        for call in model.method_calls("Server", method).into_iter().filter(|&it| !model.is_test(it)) {
+        for call in model.method_calls(Type::Server, method).into_iter().filter(|&it| !model.is_test(it)) {
             let is_empty = |it: &Node| it.is(Kind::None) || it.is(Kind::Dict) && it.children().next().is_none();
             if let Some(given) = call.argument("experimental_capabilities", 1).filter(|it| !is_empty(it)) {
                 let servers = call.receiver().map(|it| servers_of(model, it)).unwrap_or_default();
@@ -39,9 +42,9 @@ pub fn check(context: &Context) {
             }
         }
     }
-    for call in model.constructions("ServerCapabilities").into_iter().filter(|&it| !model.is_test(it)) {
+    for call in model.constructions(Type::ServerCapabilities).into_iter().filter(|&it| !model.is_test(it)) {
         let given = call.keyword("experimental").and_then(Node::value).filter(|it| it.children().next().is_some());
-        let options = call.ancestors().find(|&it| model.constructed(it) == Some("InitializationOptions"));
+        let options = call.ancestors().find(|&it| model.constructed(it) == Some(Type::InitializationOptions));
         if let Some((given, options)) = given.zip(options) {
             keep(context, &servers_run_with(model, options), Part::Experimental, given, "experimental");
         }
@@ -57,11 +60,11 @@ fn servers_run_with<'a>(model: &Model<'a>, options: Node<'a>) -> Vec<Instance<'a
         let last = run.keyword("initialization_options").into_iter().chain(run.arguments());
         last.flat_map(|argument| origins(model, argument)).any(|origin| origin == options)
     };
-    let runs = model.method_calls("Server", "run").into_iter().filter(is_given);
+    let runs = model.method_calls(Type::Server, "run").into_iter().filter(is_given);
     let mut servers: Vec<_> = runs.filter_map(Node::receiver).flat_map(|it| servers_of(model, it)).collect();
     if servers.is_empty() {
-        let built = model.constructions("Server").into_iter().filter(|&it| !model.is_test(it));
-        servers.extend(built.map(|origin| Instance { of: "Server", origin: Some(origin) }));
+        let built = model.constructions(Type::Server).into_iter().filter(|&it| !model.is_test(it));
+        servers.extend(built.map(|origin| Instance { of: Type::Server, origin: Some(origin) }));
     }
     servers.dedup();
     servers
@@ -70,7 +73,9 @@ fn servers_run_with<'a>(model: &Model<'a>, options: Node<'a>) -> Vec<Instance<'a
 fn check_options<'a>(context: &Context<'a, '_>, options: Node<'a>, servers: &[Instance<'a>]) {
     let model = context.model;
     let constructor = match servers {
-        [server] => server.origin.filter(|&it| model.constructed(it) == Some("Server") && !it.has_unpacked_arguments()),
+        [server] => {
+            server.origin.filter(|&it| model.constructed(it) == Some(Type::Server) && !it.has_unpacked_arguments())
+        }
         _ => None,
     };
     let pair = |(field, parameter): (&'static str, &'static str)| {
@@ -102,7 +107,7 @@ fn check_options<'a>(context: &Context<'a, '_>, options: Node<'a>, servers: &[In
 }
 
 fn is_of_server<'a>(model: &Model<'a>, attribute: Node<'a>) -> bool {
-    attribute.object().is_some_and(|it| model.has_type(it, "Server") || model.has_type(it, "MCPServer"))
+    attribute.object().is_some_and(|it| model.has_type(it, Type::Server) || model.has_type(it, Type::MCPServer))
 }
 
 fn is_same_value<'a>(model: &Model<'a>, one: Node<'a>, other: Node<'a>) -> bool {

@@ -3,6 +3,7 @@
 use crate::finding::Finding;
 use crate::python::model::{Model, Value};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -34,7 +35,7 @@ pub fn check(context: &Context) {
         let overrides = definitions(model, name)
             .filter(|it| it.is(Kind::Function))
             .map(|it| (it.name_location(), format!("mcp 2 never calls `{name}`, so this override is skipped")));
-        let uses = model.accesses_of("Server", name).into_iter().filter(|it| it.node.callee_name() != "hasattr");
+        let uses = model.accesses_of(Type::Server, name).into_iter().filter(|it| it.node.callee_name() != "hasattr");
         let uses = uses.map(|it| (it.name_location(), format!("the low-level `Server` has no `{name}` in mcp 2")));
         // A method of that name which the project itself calls, and which never calls the SDK's, is its own.
         let is_own = || {
@@ -50,7 +51,7 @@ pub fn check(context: &Context) {
 pub fn check_clashes(context: &Context) {
     let model = context.model;
     for name in TAKEN.into_iter().filter(|_| context.origin.is_migrating()) {
-        let stores = model.accesses_of("Server", name).into_iter().map(|it| it.node).filter(|it| it.is_stored());
+        let stores = model.accesses_of(Type::Server, name).into_iter().map(|it| it.node).filter(|it| it.is_stored());
         let is_read_only = ["server_info", "session_manager"].contains(&name);
         // An attribute of the class hides a property of the SDK's, which only `server_info` minds.
         let definitions: Vec<_> = definitions(model, name).collect();
@@ -70,6 +71,6 @@ pub fn check_clashes(context: &Context) {
 fn definitions<'a>(model: &Model<'a>, name: &'a str) -> impl Iterator<Item = Node<'a>> {
     let is_definition = |it: &Node| it.scope().is(Kind::Class) && (it.is(Kind::Function) || it.assigned().is_some());
     model.named(name).filter(is_definition).filter(|it| {
-        model.instances(Value::Object { class: it.scope(), origin: None }).iter().any(|base| base.of == "Server")
+        model.instances(Value::Object { class: it.scope(), origin: None }).iter().any(|base| base.of == Type::Server)
     })
 }

@@ -6,7 +6,7 @@ use super::{any_server, require, servers_of};
 use crate::finding::Finding;
 use crate::python::model::{Access, Instance, Model, Value};
 use crate::python::rules::Context;
-use crate::python::sdk::{self, LOW_LEVEL_DECORATORS};
+use crate::python::sdk::{self, LOW_LEVEL_DECORATORS, Type};
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
@@ -74,7 +74,9 @@ fn could_only_be_a_server<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
     };
     let is_vague = |value: &Value| match value {
         Value::Literal(_) => true,
-        Value::Instance(instance) => ["typing.Any", "builtins.object"].contains(&instance.of),
+        Value::Instance(instance) => {
+            [Type::External("typing.Any"), Type::External("builtins.object")].contains(&instance.of)
+        }
         _ => false,
     };
     is_telling && model.values(access.object).iter().all(is_vague)

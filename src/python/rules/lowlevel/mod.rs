@@ -9,7 +9,9 @@ mod request_variable;
 use super::Context;
 use crate::finding::{Finding, Fix};
 use crate::python::model::{Instance, Model};
-use crate::python::support::{Part, Support};
+use crate::python::rules::Support;
+use crate::python::sdk::Type;
+use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node};
 
 pub fn check(context: &Context) {
@@ -29,15 +31,15 @@ fn servers_of<'a>(model: &Model<'a>, expression: Node<'a>) -> Vec<Instance<'a>> 
     let written = model.sole_value(expression).unwrap_or(expression);
     let is_inner = written.is(Kind::Attribute) && ["_mcp_server", "_lowlevel_server"].contains(&written.name());
     let owners = written.object().filter(|_| is_inner).map(|owner| model.types(owner)).unwrap_or_default();
-    let owners: Vec<_> = owners.into_iter().filter(|owner| owner.of == "MCPServer").collect();
+    let owners: Vec<_> = owners.into_iter().filter(|owner| owner.of == Type::MCPServer).collect();
     if !owners.is_empty() {
         return owners;
     }
     let outermost = |server: Instance<'a>| {
-        let is_inner = server.origin.is_some_and(|origin| model.has_type(origin, "MCPServer"));
-        if is_inner { Instance { of: "MCPServer", ..server } } else { server }
+        let is_inner = server.origin.is_some_and(|origin| model.has_type(origin, Type::MCPServer));
+        if is_inner { Instance { of: Type::MCPServer, ..server } } else { server }
     };
-    model.types(expression).into_iter().filter(|it| it.of == "Server").map(outermost).collect()
+    model.types(expression).into_iter().filter(|it| it.of == Type::Server).map(outermost).collect()
 }
 
 /// Has each server hold a part of the support `Server`, and reports the finding while one does not.
@@ -49,7 +51,7 @@ fn require<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>], part: Part, 
 
 fn support<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>], part: Part) -> Support {
     let of_server = |&server: &Instance<'a>| match server.of {
-        "MCPServer" => match context.require(server, Part::InnerServer) {
+        Type::MCPServer => match context.require(server, Part::InnerServer) {
             Support::Present => context.require(server, part),
             missing => missing,
         },
@@ -63,5 +65,5 @@ fn support<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>], part: Part) 
 
 /// Stands for every low-level server that the project builds, if it builds any.
 fn any_server<'a>(model: &Model<'a>) -> Option<Instance<'a>> {
-    (!model.constructions("Server").is_empty()).then_some(Instance { of: "Server", origin: None })
+    (!model.constructions(Type::Server).is_empty()).then_some(Instance { of: Type::Server, origin: None })
 }

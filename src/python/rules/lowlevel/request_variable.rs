@@ -4,8 +4,9 @@ use super::any_server;
 use crate::finding::Finding;
 use crate::python::model::Instance;
 use crate::python::rules::Context;
-use crate::python::sdk;
-use crate::python::support::{Part, Support};
+use crate::python::rules::Support;
+use crate::python::sdk::{self, Type};
+use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -45,7 +46,7 @@ pub fn check<'a>(context: &Context<'a, '_>) {
 
 /// Only a server from the support module sets its variable, so those come first.
 fn setters(context: &Context) -> Support {
-    let high_level = Instance { of: "MCPServer", origin: None };
+    let high_level = Instance { of: Type::MCPServer, origin: None };
     let high_level = Some(high_level).filter(|it| !context.model.constructions(it.of).is_empty());
     let servers = [any_server(context.model).zip(Some(Part::LowLevel)), high_level.zip(Some(Part::GetContext))];
     let supports: Vec<_> = servers.into_iter().flatten().map(|(server, part)| context.require(server, part)).collect();

@@ -4,6 +4,7 @@ use super::{era, members};
 use crate::finding::Finding;
 use crate::python::model::{HandlerKind, Model};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -20,9 +21,9 @@ pub fn check(context: &Context) {
             context.report(Finding::warning(rule, site.callee().unwrap_or(site).location(), message).help(help));
         }
     };
-    let samples = members::constructions(model, &["Sample", "CreateMessageRequest"]);
+    let samples = members::constructions(model, &[Type::Sample, Type::CreateMessageRequest]);
     report(Rule::DeprecatedSampling, "sampling", "call a model provider's API from the server", samples);
-    let roots = members::constructions(model, &["ListRoots", "ListRootsRequest"]);
+    let roots = members::constructions(model, &[Type::ListRoots, Type::ListRootsRequest]);
     report(Rule::DeprecatedRoots, "roots", "take the folders as a tool argument, or from the configuration", roots);
     for keyword in ["include_context", "includeContext"].into_iter().flat_map(|name| model.named(name)) {
         let given = keyword.only(Kind::Keyword).and_then(|it| model.constant(it.value()?)?.string());
@@ -59,7 +60,7 @@ fn logging(context: &Context) {
 pub fn low_level_handlers<'a>(model: &Model<'a>, decorator: &str, method: &str) -> Vec<Node<'a>> {
     let handlers = model.handlers().iter().filter(|handler| {
         handler.kind == HandlerKind::LowLevel(decorator)
-            || handler.server.of == "Server"
+            || handler.server.of == Type::Server
                 && handler.registration.positional(0).and_then(Node::string) == Some(method)
     });
     handlers.map(|handler| handler.site).filter(|&site| !model.is_test(site)).collect()

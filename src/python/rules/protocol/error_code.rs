@@ -1,6 +1,5 @@
 //! `old-error-code`: -32002 for a missing resource.
 
-use super::flow;
 use crate::finding::Finding;
 use crate::python::model::HandlerKind;
 use crate::python::rules::Context;
@@ -12,7 +11,7 @@ pub fn check(context: &Context) {
     let codes =
         model.all(Kind::Number).filter(|it| it.text() == "32002" && it.parent().operator() == "-").map(Node::parent);
     for code in codes.filter(|&code| !model.is_test(code)) {
-        let uses = flow::spread(model, [code], |_| None);
+        let uses = model.spread([code], |_| None);
         // The code is also in use for errors of a server's own.
         let is_about_resource = |node: &Node<'_>| {
             [node.statement().text(), node.owner().name()].iter().any(|text| text.to_lowercase().contains("resource"))

@@ -1,6 +1,5 @@
 //! The protocol's names where code spells them itself.
 
-use super::flow;
 use crate::python::model::Model;
 use crate::python::syntax::{Kind, Node, Role};
 
@@ -18,7 +17,7 @@ pub fn spellings<'a>(model: &Model<'a>, word: &str) -> Vec<Node<'a>> {
 
 /// Those literals, and the constants and enum members that stand for them.
 pub fn mentions<'a>(model: &Model<'a>, word: &str) -> Vec<Node<'a>> {
-    flow::spread(model, spellings(model, word), |node| {
+    model.spread(spellings(model, word), |node| {
         let attribute = node.attribute()?;
         attribute
             .call()
@@ -29,7 +28,7 @@ pub fn mentions<'a>(model: &Model<'a>, word: &str) -> Vec<Node<'a>> {
 
 /// The `get` call or the subscript that reads with this key.
 pub fn read_with(key: Node) -> Option<Node> {
-    let getter = flow::call_given(key).filter(|call| call.callee_name() == "get" && call.positional(0) == Some(key));
+    let getter = key.call_given().filter(|call| call.callee_name() == "get" && call.positional(0) == Some(key));
     getter.or_else(|| key.parent_as(Role::Key)?.only(Kind::Subscript).filter(|it| !it.is_stored()))
 }
 

@@ -1,17 +1,18 @@
 //! Uses of the SDK's members in the project's own code, tests aside.
 
 use crate::python::model::{Access, HandlerKind, Model, Reach};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 
-pub const CONTEXTS: [&str; 2] = ["Context", "fastmcp.Context"];
-pub const CLIENTS: [&str; 3] = ["Client", "ClientSession", "fastmcp.Client"];
-pub const SESSION: [&str; 1] = ["ServerSession"];
+pub const CONTEXTS: [Type; 2] = [Type::Context, Type::FastmcpContext];
+pub const CLIENTS: [Type; 3] = [Type::Client, Type::ClientSession, Type::FastmcpClient];
+pub const SESSION: [Type; 1] = [Type::ServerSession];
 
 /// Where one of `names` is taken from an object of one of `types`, as an attribute or by `getattr`, in source order.
-pub fn uses<'a>(model: &Model<'a>, types: &[&str], names: &[&str]) -> Vec<Access<'a>> {
+pub fn uses<'a>(model: &Model<'a>, types: &[Type], names: &[&str]) -> Vec<Access<'a>> {
     let is_of_type = |access: &Access<'a>| {
-        types.iter().any(|of| model.is_sdk_member(*access, of))
-            || types.contains(&"ServerSession") && is_untyped_session(model, access.object)
+        types.iter().any(|&of| model.is_sdk_member(*access, of))
+            || types.contains(&Type::ServerSession) && is_untyped_session(model, access.object)
     };
     reads(model, names).into_iter().filter(is_of_type).collect()
 }
@@ -26,7 +27,7 @@ pub fn reads<'a>(model: &Model<'a>, names: &[&str]) -> Vec<Access<'a>> {
 }
 
 pub fn is_session<'a>(model: &Model<'a>, node: Node<'a>) -> bool {
-    model.has_type(node, "ServerSession") || is_untyped_session(model, node)
+    model.has_type(node, Type::ServerSession) || is_untyped_session(model, node)
 }
 
 /// The session of a request context that has no annotation, and that only the SDK passes in.
@@ -48,12 +49,12 @@ pub fn is_unknown<'a>(model: &Model<'a>, node: Node<'a>) -> bool {
 }
 
 /// The calls that build one of these classes of the SDK.
-pub fn constructions<'a>(model: &Model<'a>, names: &[&str]) -> Vec<Node<'a>> {
-    let mentions = names.iter().flat_map(|&name| model.named(name).map(move |mention| (name, mention)));
-    let references = mentions.flat_map(|(name, mention)| {
+pub fn constructions<'a>(model: &Model<'a>, classes: &[Type]) -> Vec<Node<'a>> {
+    let mentions = classes.iter().flat_map(|&class| model.named(class.name()).map(move |mention| (class, mention)));
+    let references = mentions.flat_map(|(class, mention)| {
         let is_renamed = mention.is(Kind::Alias) && mention.alias_name().is_some();
         let references = if is_renamed { mention.reads().collect() } else { vec![mention] };
-        references.into_iter().filter(move |&reference| model.names_sdk(reference, name))
+        references.into_iter().filter(move |&reference| model.names_sdk(reference, class))
     });
     let mut calls: Vec<_> = references.filter_map(Node::call).filter(|&call| !model.is_test(call)).collect();
     calls.sort_unstable();

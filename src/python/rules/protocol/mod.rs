@@ -3,7 +3,6 @@
 mod deprecated;
 mod era;
 mod error_code;
-mod flow;
 mod handwritten;
 mod header_lists;
 mod literals;

@@ -4,6 +4,7 @@ use super::{era, members};
 use crate::finding::{Finding, Fix, Safety, Severity};
 use crate::python::model::{Access, Model};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -46,7 +47,7 @@ pub fn check(context: &Context) {
                 Finding::new(Rule::DroppedNotification, severity, site.name_location(), message).help(help).fix(fix),
             );
         }
-        for access in members::uses(model, &["fastmcp.Context"], &[old]) {
+        for access in members::uses(model, &[Type::FastmcpContext], &[old]) {
             let message = format!("`{old}` is gone in fastmcp 4, the first version that speaks 2026-07-28");
             let help = format!("write `await ctx.send_notification({}Notification())`", event.replace("sList", "List"));
             context.report(Finding::error(Rule::DroppedNotification, access.name_location(), message).help(help));
@@ -68,7 +69,7 @@ fn context_of<'a>(model: &Model<'a>, access: Access<'a>) -> Option<Node<'a>> {
     let holders = std::iter::successors(session.object(), |it| it.object());
     holders
         .into_iter()
-        .find(|&it| it.is(Kind::Name) && it.owner() == access.node.owner() && model.has_type(it, "Context"))
+        .find(|&it| it.is(Kind::Name) && it.owner() == access.node.owner() && model.has_type(it, Type::Context))
 }
 
 fn fix<'a>(context: &Context<'a, '_>, site: Node<'a>, holder: Node<'a>, new: &str, is_list: bool) -> Option<Fix> {

@@ -1,10 +1,11 @@
 //! `dynamic-client-registration` and `missing-iss`.
 
 use super::deprecated::REMOVAL;
-use super::{flow, literals, members};
+use super::{literals, members};
 use crate::finding::Finding;
 use crate::python::model::Model;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -33,13 +34,13 @@ fn is_text(node: Node) -> bool {
 
 /// Where a code and a state are put in the query of a redirect.
 fn authorization_responses<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
-    let built = members::constructions(model, &["construct_redirect_uri"]).into_iter();
+    let built = members::constructions(model, &[Type::ConstructRedirectUri]).into_iter();
     let built = built.filter(|call| call.keyword("code").is_some() && !call.has_unpacked_arguments());
     let is_redirect = |node: &Node| {
         node.function().is_some_and(|it| it.text().contains("redirect_ur") && it.text().contains("state"))
     };
     let is_encoded = |query: &Node<'a>| {
-        let mut calls = flow::spread(model, [*query], |_| None).into_iter().filter_map(flow::call_given);
+        let mut calls = model.spread([*query], |_| None).into_iter().filter_map(Node::call_given);
         calls.any(|call| call.callee_name() == "urlencode")
     };
     let queries = model.all(Kind::Dict).filter(|it| it.item("code").is_some() && it.item("grant_type").is_none());
@@ -54,7 +55,7 @@ fn authorization_responses<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
 fn registration(context: &Context) {
     let model = context.model;
     let is_enabled = |call: &Node| call.keyword("enabled").and_then(Node::value).is_some_and(|it| it.text() != "False");
-    let options = members::constructions(model, &["ClientRegistrationOptions"]).into_iter().filter(is_enabled);
+    let options = members::constructions(model, &[Type::ClientRegistrationOptions]).into_iter().filter(is_enabled);
     let advertised = literals::spellings(model, "registration_endpoint").into_iter();
     let advertised =
         advertised.filter(|key| key.parent().item("authorization_endpoint").is_some() && !model.handlers().is_empty());
@@ -69,7 +70,7 @@ fn registration(context: &Context) {
             Finding::warning(Rule::DynamicClientRegistration, site.callee().unwrap_or(site).location(), &message);
         context.report(finding.help(help));
     }
-    let clients = members::constructions(model, &["OAuthClientProvider"]).into_iter();
+    let clients = members::constructions(model, &[Type::OAuthClientProvider]).into_iter();
     for client in clients.filter(|it| it.keyword("client_metadata_url").is_none() && !it.has_unpacked_arguments()) {
         let help = "publish the client's metadata at an HTTPS URL and pass `client_metadata_url=`, unless it is registered by hand";
         let finding =

@@ -4,6 +4,7 @@ use super::deprecated::low_level_handlers;
 use super::{era, members};
 use crate::finding::Finding;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::Node;
 use crate::rule::Rule;
 
@@ -13,7 +14,7 @@ pub fn check(context: &Context) {
     tasks(context);
 }
 
-fn used<'a>(context: &Context<'a, '_>, types: &[&str], names: &[&str]) -> Vec<Node<'a>> {
+fn used<'a>(context: &Context<'a, '_>, types: &[Type], names: &[&str]) -> Vec<Node<'a>> {
     let uses = members::uses(context.model, types, names).into_iter().map(|access| access.node);
     uses.filter(|&node| !era::is_for_old_clients(context, node)).collect()
 }
@@ -54,7 +55,7 @@ fn subscriptions(context: &Context) {
 }
 
 fn tasks(context: &Context) {
-    let holders = ["ClientSession", "RequestContext", "Server", "ServerSession"];
+    let holders = [Type::ClientSession, Type::RequestContext, Type::Server, Type::ServerSession];
     let mut uses = members::uses(context.model, &holders, &["experimental"]);
     let accesses = holders.into_iter().flat_map(|of| context.model.accesses_of(of, "experimental"));
     uses.extend(accesses.filter(|it| context.model.is_test(it.node) && !it.is_by_string() && !it.node.is_stored()));

@@ -4,19 +4,20 @@ use crate::finding::Finding;
 use crate::python::model::{HandlerKind, Model};
 use crate::python::rules::Context;
 use crate::python::rules::protocol::members;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let registrations = members::uses(model, &["MCPServer", "fastmcp.FastMCP"], &["add_tool", "tool"]);
+    let registrations = members::uses(model, &[Type::MCPServer, Type::FastmcpServer], &["add_tool", "tool"]);
     let listers =
         model.handlers().iter().filter(|it| it.kind == HandlerKind::LowLevel("list_tools") && !model.is_test(it.site));
     let listers: Vec<_> = listers.map(|handler| handler.function).collect();
     let results = listers.iter().flat_map(|it| it.executed()).filter_map(|it| it.only(Kind::Return)?.value());
     let returned =
         results.map(|it| it.argument("tools", usize::MAX).unwrap_or(it)).map(|it| model.sole_value(it).unwrap_or(it));
-    let built = members::constructions(model, &["Tool"]).into_iter().filter(|_| !listers.is_empty());
+    let built = members::constructions(model, &[Type::Tool]).into_iter().filter(|_| !listers.is_empty());
     let made =
         registrations.iter().map(|access| access.node).chain(built).flat_map(Node::local_ancestors).chain(returned);
     let is_sorted_later = |node: Node| {

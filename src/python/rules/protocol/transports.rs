@@ -4,6 +4,7 @@ use super::{literals, members};
 use crate::finding::Finding;
 use crate::python::model::{Serving, Transport};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -41,7 +42,8 @@ fn resumption(context: &Context) {
             && (["run", "FastMCP", "SimpleNamespace"].contains(&name) || name.to_lowercase().contains("http"))
     };
     let stores = model.named("event_store").filter(is_of_server).filter(|&it| !model.is_test(it));
-    let closes = members::uses(model, &["Context", "fastmcp.Context", "RequestContext"], &["close_sse_stream"]);
+    let closes =
+        members::uses(model, &[Type::Context, Type::FastmcpContext, Type::RequestContext], &["close_sse_stream"]);
     let headers = literals::spellings(model, "last-event-id").into_iter().filter_map(literals::read_with);
     let mut sites = stores.chain(closes.into_iter().map(|access| access.node)).chain(headers);
     if let Some(first) = sites.next() {

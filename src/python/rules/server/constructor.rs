@@ -1,10 +1,11 @@
 //! `constructor-arguments`: positional arguments that now mean something else, and keywords that were never known.
 
+use super::settings;
 use super::unpacked::Unpacked;
-use super::{SERVER, settings};
 use crate::finding::{Finding, Safety};
 use crate::python::patch::List;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Passing};
 use crate::rule::Rule;
 
@@ -24,7 +25,7 @@ const KEYWORDS: &str = "name title description instructions website_url icons ve
     subscriptions middleware";
 
 pub fn check(context: &Context) {
-    for construction in context.model.constructions(SERVER) {
+    for construction in context.model.constructions(Type::MCPServer) {
         check_order(context, construction, 0);
         if context.origin.is_migrating() {
             check_keywords(context, construction);

@@ -1,8 +1,8 @@
 //! `call-tool-result`: code that calls the server's `call_tool()` itself now gets a `CallToolResult`.
 
-use super::SERVER;
 use crate::finding::Finding;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
@@ -11,12 +11,13 @@ const RUNNERS: [&str; 4] = ["run", "run_until_complete", "wait_for", "_run"];
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let below = [("ToolManager", "call_tool"), ("server.Tool", "run")].map(|(of, name)| model.method_calls(of, name));
+    let below =
+        [(Type::ToolManager, "call_tool"), (Type::ServerTool, "run")].map(|(of, name)| model.method_calls(of, name));
     let converts =
         |call: &Node| call.keyword("convert_result").and_then(Node::value).is_some_and(|it| it.text() == "True");
     let is_override = |call: &Node| call.function().is_some_and(|function| function.name() == "call_tool");
     let converted = below.into_iter().flatten().filter(|call| converts(call) && !is_override(call));
-    for call in model.method_calls(SERVER, "call_tool").into_iter().chain(converted) {
+    for call in model.method_calls(Type::MCPServer, "call_tool").into_iter().chain(converted) {
         if is_override(&call) && call.receiver().is_some_and(|it| it.callee_name() == "super") {
             continue;
         }

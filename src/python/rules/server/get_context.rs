@@ -2,21 +2,22 @@
 
 use std::collections::BTreeMap;
 
-use super::{SERVER, has_part, report_unless_supported};
+use super::{has_part, report_unless_supported};
 use crate::finding::{Finding, Fix};
 use crate::python::model::{Handler, HandlerKind, Model};
 use crate::python::patch::{List, Patch};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Passing};
 use crate::rule::Rule;
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let accesses = model.accesses_of(SERVER, "get_context");
+    let accesses = model.accesses_of(Type::MCPServer, "get_context");
     let is_replaced = accesses.iter().any(|access| access.node.call().is_none());
     for access in accesses {
-        let Some(server) = model.types(access.object).into_iter().find(|it| it.of == SERVER) else { continue };
+        let Some(server) = model.types(access.object).into_iter().find(|it| it.of == Type::MCPServer) else { continue };
         let finding = Finding::error(Rule::GetContext, access.node.location(), "`get_context()` is gone in mcp 2")
             .help("give the handler a parameter `ctx: Context`, and pass that down");
         let call = access.node.call().filter(|_| !is_replaced && !has_part(context, server, Part::GetContext));
@@ -68,7 +69,7 @@ fn pass_down<'a>(context: &Context<'a, '_>, call: Node<'a>) -> Option<Fix> {
 fn context_parameter<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Node<'a>> {
     let is_context = |parameter: &Node<'a>| {
         parameter.annotation().is_some_and(|it| {
-            model.annotated(it).iter().any(|&it| model.instances(it).iter().any(|it| it.of == "Context"))
+            model.annotated(it).iter().any(|&it| model.instances(it).iter().any(|it| it.of == Type::Context))
         })
     };
     let is_given = |parameter: &Node<'a>| parameter.value().is_none() || model.callers(function).is_empty();

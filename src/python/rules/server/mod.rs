@@ -13,20 +13,20 @@ pub mod version;
 use super::Context;
 use crate::finding::Finding;
 use crate::python::model::{Handler, Instance};
+use crate::python::rules::Support;
+use crate::python::sdk::Type;
 use crate::python::support;
-use crate::python::support::{Part, Support};
+use crate::python::support::Part;
 use crate::python::syntax::Node;
-
-pub const SERVER: &str = "MCPServer";
 
 /// The handlers of high-level servers. Where behaviour must be kept, also those that they may find at run time.
 pub fn handlers<'a>(context: &Context<'a, '_>) -> Vec<Handler<'a>> {
     let guessed = if context.origin.is_migrating() { context.model.guessed_handlers() } else { Vec::new() };
-    context.model.handlers().iter().copied().chain(guessed).filter(|it| it.server.of == SERVER).collect()
+    context.model.handlers().iter().copied().chain(guessed).filter(|it| it.server.of == Type::MCPServer).collect()
 }
 
 fn built_by(construction: Node) -> Instance {
-    Instance { of: SERVER, origin: Some(construction) }
+    Instance { of: Type::MCPServer, origin: Some(construction) }
 }
 
 /// Reports a finding whose fix is a part of the support module, unless the server has that already.

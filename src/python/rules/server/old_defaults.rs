@@ -1,9 +1,9 @@
 //! `old-sdk-default`: what a project that was held to an early 1.x could rely on, and later releases changed.
 
-use super::SERVER;
 use crate::finding::Finding;
 use crate::python::model::Transport;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -14,8 +14,8 @@ pub fn check(context: &Context) {
     let model = context.model;
     if context.origin.ran_before(FIRST_MINOR_WITH_HOST_CHECK) && model.named("transport_security").next().is_none() {
         let over_http = model.servings().iter().filter(|it| it.transports.iter().any(|&it| it != Transport::Stdio));
-        for serving in
-            over_http.filter(|it| it.server.is_some_and(|server| server.of == SERVER) && !model.is_test(it.site))
+        for serving in over_http
+            .filter(|it| it.server.is_some_and(|server| server.of == Type::MCPServer) && !model.is_test(it.site))
         {
             let message = "on a loopback `host`, the default, requests for any other `Host` now get 421";
             context.report(Finding::warning(Rule::OldSdkDefault, serving.site.location(), message).help(

@@ -1,11 +1,11 @@
 //! `handler-override`: the server now passes a context to `call_tool`, `read_resource` and `get_prompt`.
 
-use super::SERVER;
 use super::direct_calls::{takes_a_sequence, uses_of};
 use crate::finding::Finding;
 use crate::python::model::{Model, Value};
 use crate::python::patch::List;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Passing};
 use crate::rule::Rule;
 
@@ -23,7 +23,7 @@ pub fn check(context: &Context) {
                 check_results(context, method);
             }
         }
-        let stores = model.accesses_of(SERVER, name).into_iter().map(|it| it.node).filter(|it| it.is_stored());
+        let stores = model.accesses_of(Type::MCPServer, name).into_iter().map(|it| it.node).filter(|it| it.is_stored());
         for store in stores.filter(|&store| context.origin.is_migrating() && !model.is_test(store)) {
             let message =
                 format!("a replaced `{name}` now answers clients too, and is given a context as its last argument");
@@ -36,7 +36,7 @@ pub fn check(context: &Context) {
 
 pub fn is_override<'a>(model: &Model<'a>, method: Node<'a>) -> bool {
     let bases = method.class().map(|class| model.instances(Value::Object { class, origin: None }));
-    bases.is_some_and(|bases| bases.iter().any(|base| base.of == SERVER))
+    bases.is_some_and(|bases| bases.iter().any(|base| base.of == Type::MCPServer))
 }
 
 fn accepts(method: Node, arguments: usize) -> bool {
@@ -76,7 +76,7 @@ fn check_results<'a>(context: &Context<'a, '_>, method: Node<'a>) {
     for value in method.executed().filter_map(|node| node.only(Kind::Return)?.value()) {
         let shapes: Vec<_> =
             model.values(value).iter().filter(|it| matches!(it, Value::Literal(_) | Value::Many(_))).collect();
-        if shapes.is_empty() || model.has_type(value, "CallToolResult") && !value.is(Kind::List) {
+        if shapes.is_empty() || model.has_type(value, Type::CallToolResult) && !value.is(Kind::List) {
             continue;
         }
         let is_list = shapes

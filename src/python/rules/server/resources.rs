@@ -1,16 +1,19 @@
 //! `static-resource-context` and `resource-template`: resources that 2.x declares or matches differently.
 
-use super::{SERVER, report_unless_supported};
+use super::report_unless_supported;
 use crate::finding::Finding;
 use crate::python::model::{Handler, HandlerKind};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::Node;
 use crate::rule::Rule;
 
 pub fn check(context: &Context) {
     let model = context.model;
-    for handler in model.handlers().iter().filter(|it| it.kind == HandlerKind::Resource && it.server.of == SERVER) {
+    for handler in
+        model.handlers().iter().filter(|it| it.kind == HandlerKind::Resource && it.server.of == Type::MCPServer)
+    {
         let Some(written) = handler.registration.argument("uri", 0) else { continue };
         match model.constant(written).and_then(Node::string) {
             Some(uri) if !uri.contains('{') => check_static(context, handler),
@@ -21,7 +24,7 @@ pub fn check(context: &Context) {
 }
 
 fn check_static<'a>(context: &Context<'a, '_>, handler: &Handler<'a>) {
-    if let Some(parameter) = handler.function.parameters().find(|&it| context.model.has_type(it, "Context")) {
+    if let Some(parameter) = handler.function.parameters().find(|&it| context.model.has_type(it, Type::Context)) {
         let message = "a resource with a fixed URI may not take a `Context`, so the server does not start";
         let finding = Finding::error(Rule::StaticResourceContext, parameter.location(), message)
             .help("drop the parameter, or give the URI a `{variable}`");

@@ -1,20 +1,20 @@
 //! `missing-version`: a server that names no version now reports an empty one.
 
-use super::SERVER;
 use super::unpacked::Unpacked;
 use crate::finding::Finding;
 use crate::python::patch::{List, Patch, quoted};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
 pub fn check(context: &Context) {
     let model = context.model;
     let is_set = |of| model.accesses_of(of, "version").iter().any(|access| access.node.is_stored());
-    if !context.origin.is_migrating() || is_set("Server") || is_set(SERVER) {
+    if !context.origin.is_migrating() || is_set(Type::Server) || is_set(Type::MCPServer) {
         return;
     }
-    for call in model.constructions(SERVER).into_iter().filter(|&call| !model.is_test(call)) {
+    for call in model.constructions(Type::MCPServer).into_iter().filter(|&call| !model.is_test(call)) {
         let unpacked = Unpacked::by(model, call);
         if call.keyword("version").is_some()
             || unpacked.opaque.is_some()

@@ -6,6 +6,7 @@ use super::Context;
 use crate::finding::{Finding, Safety, Severity};
 use crate::python::model::Model;
 use crate::python::patch::{List, Patch};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -82,7 +83,8 @@ fn divert_console<'a>(
     is_stray: impl Fn(Node<'a>) -> bool,
 ) -> Option<Output> {
     let console = call.receiver().filter(|_| ["print", "log", "rule"].contains(&call.callee_name()))?;
-    let made = patch.model.types(console).into_iter().find(|it| it.of == "rich.console.Console")?.origin?;
+    let made =
+        patch.model.types(console).into_iter().find(|it| it.of == Type::External("rich.console.Console"))?.origin?;
     made.keywords().all(|it| !["stderr", "file", ""].contains(&it.name())).then(|| {
         let mentions = made.assigned_to().into_iter().flat_map(|target| patch.model.named(target.name()));
         let is_it = |read: &Node<'a>| patch.model.types(*read).iter().any(|it| it.origin == Some(made));

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::files;
 use super::sharing::Sharing;
 use crate::python::model::{Instance, Model, Value};
-use crate::python::sdk::is_within;
+use crate::python::sdk::{Type, is_within};
 use crate::python::syntax::{Kind, Node, Role, conditions};
 
 /// The gravest first.
@@ -79,7 +79,7 @@ fn hazard<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>> {
         Kind::Name if site.is_stored() && !sharing.is_per_request(site.scope_of(site.name())?) => {
             write(sharing.state(site))
         }
-        Kind::Attribute if model.types(site.object()?).iter().any(|it| it.of == "threading.local") => {
+        Kind::Attribute if model.types(site.object()?).iter().any(|it| it.of == Type::External("threading.local")) => {
             let state = sharing.state(site.object()?)?;
             let is_set_here = model.named(site.name()).all(|it| !it.is_stored() || sharing.reach.contains(it.owner()));
             (!is_set_here).then_some(Hazard { cause: Cause::ThreadBound, site, state: Some(state), is_certain: false })
@@ -111,7 +111,7 @@ fn of_call<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>> 
             model.types(object).into_iter().find_map(|it| Some((cause_of(it, site, object)?, it)))?;
         let state = sharing.state(object)?;
         let is_made_elsewhere = instance.origin.is_some_and(|it| it.function().is_none());
-        let is_certain = instance.of == "sqlite3.connect"
+        let is_certain = instance.of == Type::External("sqlite3.connect")
             && cause == Cause::ThreadBound
             && is_made_elsewhere
             && is_unconditional(site);
@@ -127,12 +127,13 @@ fn of_call<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>> 
 
 fn cause_of(instance: Instance, call: Node, object: Node) -> Option<Cause> {
     let is_unbound = instance.origin.is_some_and(|it| it.keyword("check_same_thread").is_some());
-    if lists("asyncio anyio", instance.of) {
+    if lists("asyncio anyio", instance.of.name()) {
         (call.receiver() == Some(object) && lists(LOOP_METHODS, call.callee_name())).then_some(Cause::EventLoop)
-    } else if lists(THREAD_BOUND, instance.of) && !is_unbound && instance.of != "threading.local" {
+    } else if lists(THREAD_BOUND, instance.of.name()) && !is_unbound && instance.of != Type::External("threading.local")
+    {
         Some(Cause::ThreadBound)
     } else {
-        (is_unbound || lists(ONE_AT_A_TIME, instance.of)).then_some(Cause::Write)
+        (is_unbound || lists(ONE_AT_A_TIME, instance.of.name())).then_some(Cause::Write)
     }
 }
 
@@ -140,7 +141,7 @@ fn cause_of(instance: Instance, call: Node, object: Node) -> Option<Cause> {
 fn may_be_container<'a>(model: &Model<'a>, object: Node<'a>) -> bool {
     let values = model.values(object);
     let is_foreign = |value: &Value| match value {
-        Value::Instance(it) => !lists("builtins collections weakref json cachetools", it.of),
+        Value::Instance(it) => !lists("builtins collections weakref json cachetools", it.of.name()),
         Value::Member(..) | Value::External(_) => true,
         _ => value.literal().is_some_and(|it| it.is(Kind::None)),
     };
@@ -150,7 +151,7 @@ fn may_be_container<'a>(model: &Model<'a>, object: Node<'a>) -> bool {
 pub fn is_locked<'a>(model: &Model<'a>, site: Node<'a>) -> bool {
     let is_lock = |manager: Node<'a>| match &model.types(manager)[..] {
         [] => manager.text().to_lowercase().contains("lock"),
-        types => types.iter().any(|it| lists("threading filelock", it.of)),
+        types => types.iter().any(|it| lists("threading filelock", it.of.name())),
     };
     let blocks = site.local_ancestors().filter_map(|node| node.parent_as(Role::Body)?.only(Kind::With));
     blocks.flat_map(Node::children).filter_map(|item| item.only(Kind::WithItem)?.value()).any(is_lock)

@@ -1,8 +1,7 @@
 //! `dump-by-alias`: a dump of a protocol model has snake_case keys unless it asks for the aliases.
 
-use super::holders::{Holder, holder};
 use crate::finding::{Finding, Safety};
-use crate::python::model::{Model, Value};
+use crate::python::model::{Holder, Model, Value};
 use crate::python::patch::List;
 use crate::python::rules::Context;
 use crate::python::sdk;
@@ -76,5 +75,5 @@ fn key_read_from<'a>(model: &Model<'a>, method: Node<'a>, object: Node<'a>) -> O
         user.child(Role::Key).or_else(|| user.call()?.positional(0))?.string()
     };
     let mut keys = reads.chain([dump]).filter_map(key_of).filter(|key| sdk::is_camel_field(key));
-    keys.find(|key| holder(model, object, key) == Holder::Unknown && model.named(key).all(|it| !it.is_stored()))
+    keys.find(|key| model.holder(object, key) == Holder::Unknown && model.named(key).all(|it| !it.is_stored()))
 }

@@ -4,7 +4,7 @@ use crate::finding::{Edit, Finding, Fix, Safety};
 use crate::python::model::{Access, Model};
 use crate::python::patch::List;
 use crate::python::rules::Context;
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -12,18 +12,19 @@ const PARTS: [&str; 3] = ["code", "message", "data"];
 
 pub fn check(context: &Context) {
     let model = context.model;
-    for call in model.constructions("MCPError") {
+    for call in model.constructions(Type::MCPError) {
         check_call(context, call, 0);
     }
-    for method in model.named("__init__").filter(|it| it.object().is_some_and(|it| model.names_sdk(it, "MCPError"))) {
+    for method in model.named("__init__").filter(|it| it.object().is_some_and(|it| model.names_sdk(it, Type::MCPError)))
+    {
         method.call().into_iter().for_each(|call| check_call(context, call, 1));
     }
-    for access in PARTS.into_iter().flat_map(|part| model.accesses_of("MCPError", part)) {
+    for access in PARTS.into_iter().flat_map(|part| model.accesses_of(Type::MCPError, part)) {
         if access.node.is_stored() {
             check_store(context, access);
         }
     }
-    for access in model.accesses_of("MCPError", "args").into_iter().filter(|_| context.origin.is_migrating()) {
+    for access in model.accesses_of(Type::MCPError, "args").into_iter().filter(|_| context.origin.is_migrating()) {
         let first =
             access.node.parent_as(Role::Object).filter(|it| it.child(Role::Key).is_some_and(|it| it.text() == "0"));
         if let Some(first) = first {

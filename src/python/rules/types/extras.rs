@@ -4,18 +4,18 @@ use crate::finding::{Finding, Safety};
 use crate::python::model::Value;
 use crate::python::patch::List;
 use crate::python::rules::Context;
-use crate::python::sdk::{self, snake_case};
+use crate::python::sdk::{self, Type, snake_case};
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
 /// These still keep what they do not know.
-const OPEN: [&str; 2] = ["ClientCapabilities", "ServerCapabilities"];
+const OPEN: [Type; 2] = [Type::ClientCapabilities, Type::ServerCapabilities];
 
 pub fn check(context: &Context) {
     let model = context.model;
     for call in model.all(Kind::Call).filter(|call| call.keywords().next().is_some()) {
         let is_subclass = || model.values_of(call.callee()).iter().any(|it| !matches!(it, Value::External(_)));
-        let Some(made) = model.constructed(call).filter(|made| is_closed(made) && !is_subclass()) else { continue };
+        let Some(made) = model.constructed(call).filter(|made| is_closed(*made) && !is_subclass()) else { continue };
         for keyword in call.keywords().filter(|it| !it.name().is_empty() && !is_known(made, it.name())) {
             let mut patch = context.patch();
             patch.add(List::of(call).remove(keyword).edit());
@@ -44,11 +44,11 @@ fn dropped(context: &Context, node: Node, message: String) -> Finding {
     Finding::new(Rule::DroppedField, context.severity_of_change(), node.name_location(), message).help(help)
 }
 
-fn is_closed(model: &str) -> bool {
+fn is_closed(model: Type) -> bool {
     sdk::is_model(model) && !OPEN.contains(&model) && !sdk::is_wrapper(model)
 }
 
-fn is_known(model: &str, name: &str) -> bool {
+fn is_known(model: Type, name: &str) -> bool {
     let name = snake_case(name.trim_start_matches('_'));
     sdk::fields(model).any(|field| snake_case(field) == name) || sdk::added_fields(model).any(|field| field == name)
 }

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::holders::{Holder, holder, imports_sdk, is_definition, possible_strings};
 use super::meta::is_of_request_meta;
 use crate::finding::{Finding, Fix, Location, Safety, Severity};
-use crate::python::model::{Access, Model};
+use crate::python::model::{Access, Holder, Model};
 use crate::python::rules::Context;
 use crate::python::sdk::{self, snake_case};
 use crate::python::syntax::{Kind, Node, Role};
@@ -47,8 +46,8 @@ pub fn check(context: &Context) {
 fn check_field<'a>(context: &Context<'a, '_>, name: &'a str, accesses: &[Access<'a>]) {
     let (model, is_migrating) = (context.model, context.origin.is_migrating());
     let (doubles, own): (Vec<_>, Vec<_>) =
-        model.named(name).filter(|&it| is_definition(model, it)).partition(|&it| model.is_test(it));
-    let held: Vec<_> = accesses.iter().map(|&access| (access, holder(model, access.object, name))).collect();
+        model.named(name).filter(|&it| model.is_definition(it)).partition(|&it| model.is_test(it));
+    let held: Vec<_> = accesses.iter().map(|&access| (access, model.holder(access.object, name))).collect();
     let mut is_moving = false;
     for &(access, holder) in &held {
         let finding = renamed(access.name_location(), name);
@@ -63,7 +62,7 @@ fn check_field<'a>(context: &Context<'a, '_>, name: &'a str, accesses: &[Access<
             (Holder::Mixed, _) if is_migrating => context.report(
                 finding.help("this may also be an object of your own: test which it is").fix(rename(Safety::Unsafe)),
             ),
-            (Holder::Unknown, own) if is_migrating && imports_sdk(model, access.node) => {
+            (Holder::Unknown, own) if is_migrating && model.imports_sdk(access.node) => {
                 let is_likely = looks_like_model(model, access) && !COMMON.contains(&name);
                 let severity = if is_likely { Severity::Error } else { Severity::Warning };
                 let help = format!("if this object comes from the SDK, write `{}`", snake_case(name));
@@ -122,7 +121,7 @@ fn looks_like_model<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
         let mut fellows = sdk::models_with(access.name).flat_map(sdk::fields).filter(is_telling);
         fellows.any(|field| neighbours(access, field).next().is_some())
     };
-    let is_near_sdk = || model.is_test(access.node) || imports_sdk(model, access.node);
+    let is_near_sdk = || model.is_test(access.node) || model.imports_sdk(access.node);
     !COMMON.contains(&access.name) || is_near_sdk() && (access.name == "mimeType" || has_fellow_field())
 }
 
@@ -155,8 +154,8 @@ fn check_field_names(context: &Context) {
 
 fn is_model_for_sure<'a>(context: &Context<'a, '_>, object: Node<'a>, name: &'a str) -> bool {
     let model = context.model;
-    let is_own = || model.named(name).any(|it| is_definition(model, it) && !model.is_test(it));
-    match holder(model, object, name) {
+    let is_own = || model.named(name).any(|it| model.is_definition(it) && !model.is_test(it));
+    match model.holder(object, name) {
         Holder::Sdk => true,
         Holder::Unknown => context.origin.is_migrating() && !COMMON.contains(&name) && !is_own(),
         _ => false,
@@ -179,7 +178,7 @@ fn check_computed_names(context: &Context) {
         else {
             continue;
         };
-        let names = possible_strings(model, key);
+        let names = model.possible_strings(key);
         let is_old = |name: &&str| sdk::is_camel_field(name) && !names.contains(&snake_case(name).as_str());
         if let Some(name) = names.iter().copied().filter(is_old).find(|it| is_model_for_sure(context, object, it)) {
             let mut patch = context.patch();

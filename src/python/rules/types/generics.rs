@@ -4,7 +4,7 @@ use crate::finding::{Finding, Safety, Severity};
 use crate::python::model::{HandlerKind, Model};
 use crate::python::renames;
 use crate::python::rules::Context;
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -21,10 +21,10 @@ pub fn check(context: &Context) {
         let is_old_class = renames::change(path).is_some();
         let has_session = given.len() > 2 || is_session(model, first) || is_old_class && given.len() == 2;
         let (kept, fails) = match sdk::type_of(path) {
-            "ClientRequestContext" => (&given[..0], true),
-            "RequestContext" if first.name() == "ClientSession" => (&given[..0], true),
-            "Context" | "RequestContext" if has_session => (&given[1..], given.len() > 2),
-            "Server" if given.len() > 1 => (&given[..1], true),
+            Type::ClientRequestContext => (&given[..0], true),
+            Type::RequestContext if first.name() == "ClientSession" => (&given[..0], true),
+            Type::Context | Type::RequestContext if has_session => (&given[1..], given.len() > 2),
+            Type::Server if given.len() > 1 => (&given[..1], true),
             _ => continue,
         };
         report(context, subscript, kept, fails);
@@ -54,10 +54,10 @@ fn report<'a>(context: &Context<'a, '_>, subscript: Node<'a>, kept: &[Node<'a>],
 
 fn is_session<'a>(model: &Model<'a>, parameter: Node<'a>) -> bool {
     let types = model.annotated(parameter).into_iter().flat_map(|value| model.instances(value));
-    types.into_iter().any(|it| ["ServerSession", "ServerSessionT", "ClientSession"].contains(&it.of))
+    types.into_iter().any(|it| [Type::ServerSession, Type::ServerSessionT, Type::ClientSession].contains(&it.of))
 }
 
 fn is_typed_context<'a>(model: &Model<'a>, annotation: Node<'a>) -> bool {
     let mut parts = model.sole_value(annotation).unwrap_or(annotation).descendants();
-    parts.any(|part| part.is(Kind::Subscript) && part.object().is_some_and(|it| model.names_sdk(it, "Context")))
+    parts.any(|part| part.is(Kind::Subscript) && part.object().is_some_and(|it| model.names_sdk(it, Type::Context)))
 }

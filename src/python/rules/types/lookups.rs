@@ -2,14 +2,15 @@
 
 use crate::finding::{Finding, Safety};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, caught_by};
 use crate::rule::Rule;
 
-const LOOKUPS: [(&str, &str); 4] = [
-    ("Context", "read_resource"),
-    ("MCPServer", "read_resource"),
-    ("ResourceManager", "get_resource"),
-    ("server.ResourceTemplate", "create_resource"),
+const LOOKUPS: [(Type, &str); 4] = [
+    (Type::Context, "read_resource"),
+    (Type::MCPServer, "read_resource"),
+    (Type::ResourceManager, "get_resource"),
+    (Type::ServerResourceTemplate, "create_resource"),
 ];
 
 pub fn check(context: &Context) {

@@ -1,10 +1,10 @@
 //! `request-meta`: the `meta` of a request or notification is a dictionary.
 
-use super::holders::{Holder, holder};
 use crate::finding::{Finding, Fix, Safety};
-use crate::python::model::{Access, Model};
+use crate::python::model::{Access, Holder, Model};
 use crate::python::patch::quoted;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
@@ -23,7 +23,7 @@ pub fn check(context: &Context) {
             context.report(finding.help(help).fix(fix(context, access)));
         }
     }
-    for keyword in model.constructions("RequestParams.Meta").into_iter().filter_map(|call| call.keyword(TOKEN)) {
+    for keyword in model.constructions(Type::RequestMeta).into_iter().filter_map(|call| call.keyword(TOKEN)) {
         let fix = Fix::safe([keyword.name_location().replace(key_of(TOKEN))]);
         let finding =
             Finding::error(Rule::RequestMeta, keyword.name_location(), "this key is `progress_token` in mcp 2");
@@ -39,14 +39,14 @@ fn speaks_of_meta(object: Node) -> bool {
 }
 
 fn is_typed<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
-    model.types(access.object).iter().any(|it| it.of.ends_with("Params.Meta"))
+    model.types(access.object).iter().any(|it| matches!(it.of, Type::RequestMeta | Type::NotificationMeta))
 }
 
 pub fn is_of_request_meta<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
     is_typed(model, access)
         || access.name == TOKEN
             && access.object.name().ends_with("meta")
-            && holder(model, access.object, TOKEN) != Holder::Other
+            && model.holder(access.object, TOKEN) != Holder::Other
 }
 
 /// Code that asks whether it has a dictionary suits both generations.
@@ -63,7 +63,7 @@ fn fix<'a>(context: &Context<'a, '_>, access: Access<'a>) -> Option<Fix> {
     let Access { node, object, name } = access;
     let (meta, key, mut patch) = (object.text(), quoted(node, key_of(name)), context.patch());
     let tail = node.file.source.at(object.end()..node.end());
-    let is_double = holder(context.model, object, TOKEN) == Holder::Double && object.is(Kind::Attribute);
+    let is_double = context.model.holder(object, TOKEN) == Holder::Double && object.is(Kind::Attribute);
     match (node.callee_name(), name) {
         _ if !object.is_atom() => return None,
         ("", "model_dump" | "dict") => patch.replace(node.call()?, format!("dict({meta})")),

@@ -5,7 +5,6 @@ mod errors;
 mod extras;
 mod fields;
 mod generics;
-pub mod holders;
 mod lookups;
 mod meta;
 mod resources;

@@ -3,31 +3,32 @@
 use crate::finding::{Finding, Fix};
 use crate::python::patch::List;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::Node;
 use crate::rule::Rule;
 
 /// Each class, with the fields that it adds to the shared ones.
-pub const CLASSES: [(&str, &[&str]); 6] = [
-    ("BinaryResource", &["data"]),
-    ("DirectoryResource", &["path", "pattern", "recursive"]),
-    ("FileResource", &["encoding", "is_binary", "path"]),
-    ("FunctionResource", &["fn"]),
-    ("HttpResource", &["url"]),
-    ("TextResource", &["text"]),
+pub const CLASSES: [(Type, &[&str]); 6] = [
+    (Type::BinaryResource, &["data"]),
+    (Type::DirectoryResource, &["path", "pattern", "recursive"]),
+    (Type::FileResource, &["encoding", "is_binary", "path"]),
+    (Type::FunctionResource, &["fn"]),
+    (Type::HttpResource, &["url"]),
+    (Type::TextResource, &["text"]),
 ];
 const SHARED: [&str; 8] = ["annotations", "description", "icons", "meta", "mime_type", "name", "title", "uri"];
 
 pub fn check(context: &Context) {
     for (class, fields) in CLASSES {
         // A subclass may declare more fields.
-        for call in context.model.sdk_mentions(class).into_iter().filter_map(Node::call) {
+        for call in context.model.sdk_mentions(class.name()).into_iter().filter_map(Node::call) {
             let is_known = |name: &str| name.is_empty() || SHARED.contains(&name) || fields.contains(&name);
             for stray in call.keywords().filter(|it| !is_known(it.name())) {
                 let message = format!("`{class}` refuses `{}` in mcp 2, where 1.x ignored it", stray.name());
                 let finding = Finding::error(Rule::ResourceClass, stray.name_location(), message).help("remove it");
                 context.report(finding.fix(Fix::safe([List::of(call).remove(stray).edit()])));
             }
-            if class == "FileResource" {
+            if class == Type::FileResource {
                 check_file(context, call);
             }
         }

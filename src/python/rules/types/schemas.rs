@@ -3,6 +3,7 @@
 use crate::finding::Finding;
 use crate::python::model::Value;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -11,7 +12,7 @@ const PRIMITIVES: [&str; 4] = ["bool", "float", "int", "str"];
 pub fn check(context: &Context) {
     let model = context.model;
     let questions = model
-        .method_calls("Context", "elicit")
+        .method_calls(Type::Context, "elicit")
         .into_iter()
         .chain(model.sdk_mentions("Elicit").into_iter().filter_map(Node::call));
     let schemas = model.values_of(questions.filter_map(|call| call.argument("schema", 1)));

@@ -4,7 +4,7 @@ use super::resources::CLASSES;
 use crate::finding::{Finding, Fix};
 use crate::python::model::{Access, HandlerKind, Model, Value};
 use crate::python::rules::Context;
-use crate::python::sdk;
+use crate::python::sdk::{self, Given, Type};
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -35,7 +35,7 @@ pub fn check(context: &Context) {
                 .values(side)
                 .iter()
                 .flat_map(|&it| model.held(it))
-                .any(|it| model.instances(it).iter().any(|it| it.of == "Uri"))
+                .any(|it| model.instances(it).iter().any(|it| it.of == Type::Uri))
         };
         let is_equality = ["==", "!="].contains(&comparison.operator());
         if sides.clone().any(|side| if is_equality { is_sdk_uri(model, side) } else { holds_uris(side) }) {
@@ -91,14 +91,15 @@ pub fn check_spellings(context: &Context) {
 }
 
 fn given_uris<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
-    let takes_str = |made: &str| {
-        sdk::member_types(made, "uri") == Some("Uri")
-            || made == "server.Resource"
+    let takes_str = |made: Type| {
+        sdk::member_types(made, "uri") == Some(&[Given::One(Type::Uri)])
+            || made == Type::ServerResource
             || CLASSES.iter().any(|(class, _)| *class == made)
     };
     let keywords = model.named("uri").filter(|it| it.is(Kind::Keyword));
     let fields = keywords.filter(|it| model.constructed(it.parent()).is_some_and(takes_str)).filter_map(Node::value);
-    let calls = ["ClientSession", "Client"].into_iter().flat_map(|of| TAKE_A_URI.map(|it| model.method_calls(of, it)));
+    let calls =
+        [Type::ClientSession, Type::Client].into_iter().flat_map(|of| TAKE_A_URI.map(|it| model.method_calls(of, it)));
     let mut given: Vec<_> = fields.chain(calls.flatten().filter_map(|call| call.argument("uri", 0))).collect();
     given.sort_unstable();
     given.dedup();
@@ -106,7 +107,7 @@ fn given_uris<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
 }
 
 fn is_sdk_uri<'a>(model: &Model<'a>, node: Node<'a>) -> bool {
-    model.has_type(node, "Uri")
+    model.has_type(node, Type::Uri)
 }
 
 /// The support module gives a low-level handler an `AnyUrl`, as 1.x did, whatever its annotation says.
@@ -118,7 +119,10 @@ fn is_url<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
             || depth > 0 && model.passed(parameter).into_iter().any(|it| is_url(model, it, depth - 1))
     };
     let bindings = node.only(Kind::Name).map(Node::reaching).unwrap_or_default();
-    model.types(node).iter().any(|it| it.of.starts_with("pydantic") && it.of.ends_with("Url"))
+    model
+        .types(node)
+        .iter()
+        .any(|it| it.of.external_path().is_some_and(|path| path.starts_with("pydantic") && path.ends_with("Url")))
         || bindings.into_iter().filter(|it| it.is(Kind::Parameter)).any(is_given_url)
 }
 

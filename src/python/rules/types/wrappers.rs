@@ -1,8 +1,7 @@
 //! `root-model`: `ServerResult`, `JSONRPCMessage` and their kin are plain unions, which wrap nothing.
 
-use super::holders::{Holder, holder, imports_sdk};
 use crate::finding::{Finding, Fix};
-use crate::python::model::{Access, Value};
+use crate::python::model::{Access, Holder, Value};
 use crate::python::patch::Patch;
 use crate::python::rules::Context;
 use crate::python::sdk;
@@ -29,7 +28,10 @@ const INNER_FIELDS: [&str; 13] = [
 pub fn check(context: &Context) {
     let model = context.model;
     for (wrapper, adapter) in sdk::WRAPPERS {
-        model.sdk_mentions(wrapper).into_iter().for_each(|mention| check_use(context, mention, wrapper, adapter));
+        model
+            .sdk_mentions(wrapper.name())
+            .into_iter()
+            .for_each(|mention| check_use(context, mention, wrapper.name(), adapter));
     }
     for union in
         model.sdk_mentions("ElicitationResult").into_iter().filter(|it| it.parent().callee_name() == "isinstance")
@@ -100,7 +102,7 @@ fn check_patched(context: &Context, target: Node) -> Option<()> {
     let new = format!("mcp.types.{adapter}.{}", adapter_method(method)?);
     let finding =
         Finding::error(Rule::RootModel, target.location(), format!("`{wrapper}` is a union in mcp 2, not a class"));
-    let is_of_sdk = sdk::is_sdk_path(class) || !context.model.sdk_mentions(wrapper).is_empty();
+    let is_of_sdk = sdk::is_sdk_path(class) || !context.model.sdk_mentions(wrapper.name()).is_empty();
     is_of_sdk.then(|| {
         context.report(finding.help(format!("patch `{new}`")).fix(Fix::safe([target.name_location().replace(new)])))
     })
@@ -154,8 +156,8 @@ fn is_of_wrapper<'a>(context: &Context<'a, '_>, access: Access<'a>) -> bool {
     let is_model = |value: &Value| matches!(value, Value::Instance(it) if sdk::is_model(it.of));
     model.values(access.object).iter().any(is_model)
         || context.origin.is_migrating()
-            && imports_sdk(model, access.node)
-            && match holder(model, access.object, "root") {
+            && model.imports_sdk(access.node)
+            && match model.holder(access.object, "root") {
                 Holder::Unknown => {
                     is_in_envelope(access.object) || fellows.flat_map(with_copies).any(is_used_as_message)
                 }

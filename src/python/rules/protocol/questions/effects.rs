@@ -4,8 +4,9 @@ use super::Obstacle;
 use super::library::{self, Nature};
 use super::plan::Askers;
 use crate::python::model::{Model, Value};
+use crate::python::rules::protocol::members;
 use crate::python::rules::protocol::state::is_mutation;
-use crate::python::rules::protocol::{flow, members};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 
 const EFFECT: &str = "has an effect before the question, and a retried call would repeat it";
@@ -38,7 +39,7 @@ pub fn log_audience<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Audience> {
     const LEVELS: [&str; 8] = ["critical", "debug", "error", "exception", "info", "log", "warn", "warning"];
     let (name, receiver) = (call.callee_name(), call.receiver());
     let is_of_request =
-        |it: Node<'a>| members::CONTEXTS.iter().any(|of| model.has_type(it, of)) || members::is_session(model, it);
+        |it: Node<'a>| members::CONTEXTS.iter().any(|&of| model.has_type(it, of)) || members::is_session(model, it);
     if receiver.is_some_and(is_of_request) {
         return (LEVELS.contains(&name) || ["report_progress", "send_log_message"].contains(&name))
             .then_some(Audience::Client);
@@ -97,7 +98,7 @@ impl<'a, 'm> Effects<'a, 'm> {
             Some(object) => self.is_own(object),
             None if target.scope().is(Kind::Class) => true,
             None if target.parent().is(Kind::AugmentedAssign) => self.is_own(target),
-            None => flow::is_local(target),
+            None => target.is_local(),
         };
         is_private.then_some(()).ok_or(Obstacle::new(target.statement(), EFFECT))
     }
@@ -120,7 +121,7 @@ impl<'a, 'm> Effects<'a, 'm> {
             }
             None => binding.parent().is(Kind::AugmentedAssign),
         };
-        flow::is_local(name) && name.variable().all(is_fresh)
+        name.is_local() && name.variable().all(is_fresh)
     }
 
     fn call(&mut self, call: Node<'a>) -> Result<(), Obstacle<'a>> {
@@ -143,7 +144,7 @@ impl<'a, 'm> Effects<'a, 'm> {
                 self.weigh(call, if is_pure { Nature::Pure } else { Nature::Unknown })
             }
             Value::Member(instance, _)
-                if library::is_plain_data(instance.of) || instance.of == "pydantic.BaseModel" =>
+                if library::is_plain_data(instance.of) || instance.of == Type::External("pydantic.BaseModel") =>
             {
                 self.method(call)
             }
@@ -188,7 +189,7 @@ impl<'a, 'm> Effects<'a, 'm> {
     fn read(&mut self, node: Node<'a>) -> Result<(), Obstacle<'a>> {
         let model = self.model;
         // A function that is handed to another, as to `map`, is as good as called.
-        for &value in model.values(node).iter().filter(|_| flow::call_given(node).is_some()) {
+        for &value in model.values(node).iter().filter(|_| node.call_given().is_some()) {
             match value {
                 Value::Function(function) | Value::Bound(function) => self.enter(node, function)?,
                 Value::External(path) if node.name().starts_with(char::is_lowercase) && !path.starts_with("sys.") => {
@@ -198,11 +199,11 @@ impl<'a, 'm> Effects<'a, 'm> {
             }
         }
         let Some(object) = node.object() else {
-            self.is_unsure |= !flow::is_local(node) && !self.is_steady(node);
+            self.is_unsure |= !node.is_local() && !self.is_steady(node);
             return Ok(());
         };
         model.run_by(node).into_iter().try_for_each(|property| self.enter(node, property))?;
-        let is_of_request = ["Context", "RequestContext"].iter().any(|of| model.has_type(object, of));
+        let is_of_request = [Type::Context, Type::RequestContext].iter().any(|&of| model.has_type(object, of));
         let nature = match node.name() {
             "request_id" if is_of_request => Nature::Varies,
             "request_context" | "session" => Nature::Pure,
@@ -239,6 +240,6 @@ impl<'a, 'm> Effects<'a, 'm> {
         let is_fixed = node.attribute().is_some_and(|it| it.name() == "get_context")
             || is_text
             || !values.is_empty() && values.iter().all(is_data);
-        definitions.len() == 1 && is_fixed && !flow::readers(model, definitions[0]).into_iter().any(is_changed)
+        definitions.len() == 1 && is_fixed && !model.readers(definitions[0]).into_iter().any(is_changed)
     }
 }

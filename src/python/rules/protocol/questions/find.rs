@@ -2,6 +2,7 @@
 
 use crate::python::model::{Access, Model};
 use crate::python::rules::protocol::members;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,25 +32,25 @@ pub struct Question<'a> {
     pub receiver: Receiver,
 }
 
-const METHODS: [(&str, &str, Topic); 12] = [
-    ("Context", "elicit", Topic::Form),
-    ("Context", "elicit_url", Topic::Url),
-    ("ServerSession", "create_message", Topic::Sampling),
-    ("ServerSession", "elicit", Topic::RawForm),
-    ("ServerSession", "elicit_form", Topic::RawForm),
-    ("ServerSession", "elicit_url", Topic::Url),
-    ("ServerSession", "list_roots", Topic::Roots),
-    ("ServerSession", "send_request", Topic::Other),
-    ("fastmcp.Context", "elicit", Topic::Form),
-    ("fastmcp.Context", "list_roots", Topic::Roots),
-    ("fastmcp.Context", "sample", Topic::Sampling),
-    ("fastmcp.Context", "sample_step", Topic::Sampling),
+const METHODS: [(Type, &str, Topic); 12] = [
+    (Type::Context, "elicit", Topic::Form),
+    (Type::Context, "elicit_url", Topic::Url),
+    (Type::ServerSession, "create_message", Topic::Sampling),
+    (Type::ServerSession, "elicit", Topic::RawForm),
+    (Type::ServerSession, "elicit_form", Topic::RawForm),
+    (Type::ServerSession, "elicit_url", Topic::Url),
+    (Type::ServerSession, "list_roots", Topic::Roots),
+    (Type::ServerSession, "send_request", Topic::Other),
+    (Type::FastmcpContext, "elicit", Topic::Form),
+    (Type::FastmcpContext, "list_roots", Topic::Roots),
+    (Type::FastmcpContext, "sample", Topic::Sampling),
+    (Type::FastmcpContext, "sample_step", Topic::Sampling),
 ];
 
 /// In source order.
 pub fn questions<'a>(model: &Model<'a>) -> Vec<Question<'a>> {
     let typed = METHODS.into_iter().flat_map(|(of, name, topic)| {
-        let receiver = if of == "fastmcp.Context" { Receiver::Fastmcp } else { Receiver::Sdk };
+        let receiver = if of == Type::FastmcpContext { Receiver::Fastmcp } else { Receiver::Sdk };
         members::uses(model, &[of], &[name]).into_iter().map(move |method| Question { method, topic, receiver })
     });
     let mut all: Vec<_> = typed.chain(through_functions(model)).chain(guessed(model)).collect();
@@ -61,20 +62,22 @@ pub fn questions<'a>(model: &Model<'a>) -> Vec<Question<'a>> {
 
 /// The SDK's functions that take the session.
 fn through_functions<'a>(model: &Model<'a>) -> impl Iterator<Item = Question<'a>> {
-    [("elicit_with_validation", Topic::RawForm), ("elicit_url", Topic::Url)].into_iter().flat_map(|(name, topic)| {
-        members::constructions(model, &[name]).into_iter().filter_map(Node::callee).map(move |node| Question {
-            method: Access { node, object: node, name },
-            topic,
-            receiver: Receiver::Sdk,
-        })
-    })
+    [(Type::ElicitWithValidation, Topic::RawForm), (Type::ElicitUrl, Topic::Url)].into_iter().flat_map(
+        |(function, topic)| {
+            members::constructions(model, &[function]).into_iter().filter_map(Node::callee).map(move |node| Question {
+                method: Access { node, object: node, name: function.name() },
+                topic,
+                receiver: Receiver::Sdk,
+            })
+        },
+    )
 }
 
 /// A context that arrives through `**kwargs` or a registry has no known type, and little else has these methods.
 fn guessed<'a>(model: &Model<'a>) -> Vec<Question<'a>> {
     let has_server = !model.handlers().is_empty() || !model.servings().is_empty();
     let guess = |method: Access<'a>| {
-        let of = if method.object.name().ends_with("session") { "ServerSession" } else { "Context" };
+        let of = if method.object.name().ends_with("session") { Type::ServerSession } else { Type::Context };
         let &(.., topic) = METHODS.iter().find(|it| it.0 == of && it.1 == method.name && it.2 != Topic::Other)?;
         let is_own = model.named(method.name).any(|it| it.class().is_some() && !model.is_test(it));
         let is_named_so = ["ctx", "context", "session"].iter().any(|name| method.object.name().ends_with(name));

@@ -1,6 +1,6 @@
 //! What is known of the functions and methods outside the project.
 
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::Node;
 
 /// From best to worst.
@@ -69,6 +69,8 @@ pub fn method(call: Node) -> Nature {
 }
 
 /// Is an instance of this type text, a number, a collection, a path or one of the SDK's messages?
-pub fn is_plain_data(of: &str) -> bool {
-    has_path(PLAIN_DATA, of) && !sdk::is_within(of, "builtins.open") || sdk::is_model(of) || of == "AcceptedElicitation"
+pub fn is_plain_data(of: Type) -> bool {
+    has_path(PLAIN_DATA, of.name()) && !sdk::is_within(of.name(), "builtins.open")
+        || sdk::is_model(of)
+        || of == Type::AcceptedElicitation
 }

@@ -17,6 +17,7 @@ use super::{era, members};
 use crate::finding::{Finding, Fix, Location, Severity};
 use crate::python::model::{Handler, HandlerKind, Model};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role, leaves};
 use crate::rule::Rule;
 use find::{Question, Receiver, Topic};
@@ -67,7 +68,7 @@ pub fn check(context: &Context) {
             context.report(finding);
         }
     }
-    for error in members::constructions(model, &["UrlElicitationRequiredError"]) {
+    for error in members::constructions(model, &[Type::UrlElicitationRequiredError]) {
         context.uses("elicitation");
         if !era::is_for_old_clients(context, error) {
             let message = "this sends error -32042, which 2026-07-28 forbids and its clients do not act on";
@@ -78,7 +79,7 @@ pub fn check(context: &Context) {
 }
 
 fn is_of_resolvable_tool(handler: Option<&Handler>) -> bool {
-    handler.is_some_and(|handler| handler.kind == HandlerKind::Tool && handler.server.of == "MCPServer")
+    handler.is_some_and(|handler| handler.kind == HandlerKind::Tool && handler.server.of == Type::MCPServer)
 }
 
 fn described<'a>(context: &Context<'a, '_>, question: &Question<'a>, handler: Option<&Handler<'a>>) -> Finding {
@@ -89,7 +90,7 @@ fn described<'a>(context: &Context<'a, '_>, question: &Question<'a>, handler: Op
     } else {
         format!("`{}` fails for a 2026-07-28 client, to which a server cannot send a request", method.name)
     };
-    let is_low_level = handler.is_some_and(|handler| handler.server.of == "Server");
+    let is_low_level = handler.is_some_and(|handler| handler.server.of == Type::Server);
     let has_resolvers = is_of_resolvable_tool(handler) || handler.is_none() && !uses_fastmcp(context.model, receiver);
     let mut help = help::with_resolver(topic)
         .filter(|_| has_resolvers)
@@ -108,7 +109,7 @@ fn described<'a>(context: &Context<'a, '_>, question: &Question<'a>, handler: Op
 }
 
 fn uses_fastmcp(model: &Model, receiver: Receiver) -> bool {
-    receiver == Receiver::Fastmcp || model.handlers().iter().any(|handler| handler.server.of == "fastmcp.FastMCP")
+    receiver == Receiver::Fastmcp || model.handlers().iter().any(|handler| handler.server.of == Type::FastmcpServer)
 }
 
 /// The `except` clause or the `suppress` that swallows the failure of a question.

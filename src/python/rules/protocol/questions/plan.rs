@@ -6,6 +6,7 @@ use super::Obstacle;
 use super::find::{Question, Receiver, Topic};
 use crate::python::model::{HandlerKind, Model, Value};
 use crate::python::patch::List;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Passing, Role};
 
 #[derive(Clone, Copy)]
@@ -93,7 +94,7 @@ fn check_signature(function: Node) -> Result<(), Obstacle> {
 
 fn check_tool<'a>(model: &Model<'a>, tool: Node<'a>) -> Result<(), Obstacle<'a>> {
     let handlers = model.handlers_of(tool);
-    let other = handlers.iter().find(|it| it.kind != HandlerKind::Tool || it.server.of != "MCPServer");
+    let other = handlers.iter().find(|it| it.kind != HandlerKind::Tool || it.server.of != Type::MCPServer);
     refuse(other.map(|handler| handler.site), "only a tool of `MCPServer` can have a resolver")?;
     let is_registration = |node: &Node<'a>| handlers.iter().any(|handler| handler.site == *node);
     refuse(tool.decorators().find(|it| !is_registration(it)), "a resolver would run before this decorator does")?;

@@ -13,7 +13,7 @@ use crate::finding::{Edit, Fix, Safety};
 use crate::python::model::Model;
 use crate::python::patch::{List, Patch, free_name};
 use crate::python::rules::Context;
-use crate::python::rules::protocol::flow;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Passing, Role};
 
 const CAPABILITY_NOTE: &str =
@@ -86,7 +86,7 @@ impl<'a> Rewrite<'a, '_> {
         remove_dead_code(function, &mut progress)?;
         let is_tool = is_tool(self.model, function);
         let is_removed =
-            |&it: &Node<'a>| is_dead(it, &progress.spent) && (!is_tool || self.model.has_type(it, "Context"));
+            |&it: &Node<'a>| is_dead(it, &progress.spent) && (!is_tool || self.model.has_type(it, Type::Context));
         let removed: Vec<_> = function.parameters().filter(is_removed).collect();
         self.patch.add(spelling::signature(
             function,
@@ -177,7 +177,7 @@ fn own_variable(site: Site) -> Option<Node> {
     let target = site.awaited().assigned_to().filter(|_| matches!(site.asked, Asked::Client(_)))?.only(Kind::Name)?;
     let is_sole = target.variable().count() == 1 && target.parent().children_as(Role::Target).count() == 1;
     // pydantic refuses a tool parameter whose name starts with an underscore.
-    (is_sole && flow::is_local(target) && !target.name().starts_with('_')).then_some(target)
+    (is_sole && target.is_local() && !target.name().starts_with('_')).then_some(target)
 }
 
 fn fresh_name(function: Node, answers: &[Answer]) -> String {

@@ -6,7 +6,8 @@ use super::{HANDLE, labelled};
 use crate::finding::Finding;
 use crate::python::model::{Access, Model, Reach};
 use crate::python::rules::Context;
-use crate::python::rules::protocol::{era, flow, members};
+use crate::python::rules::protocol::{era, members};
+use crate::python::sdk::Type;
 use crate::python::syntax::Node;
 use crate::rule::Rule;
 
@@ -21,7 +22,7 @@ struct Use<'a> {
 
 pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>]) {
     let model = context.model;
-    let holders = flow::spread(model, sessions.iter().copied(), |_| None);
+    let holders = model.spread(sessions.iter().copied(), |_| None);
     let attributes: Vec<_> = holders.into_iter().filter_map(|session| attribute_use(model, session)).collect();
     report(
         context,
@@ -30,7 +31,7 @@ pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>]) {
         HANDLE,
     );
 
-    let accesses = members::uses(model, &["fastmcp.Context"], &["get_state", "set_state"]);
+    let accesses = members::uses(model, &[Type::FastmcpContext], &["get_state", "set_state"]);
     let entries: Vec<_> = accesses.into_iter().filter_map(|access| state_use(model, access)).collect();
     report(
         context,
@@ -87,7 +88,8 @@ fn may_be_another_request<'a>(model: &Model<'a>, write: Node<'a>, read: Node<'a>
     }
     let reaches = model.handlers().iter().map(|handler| model.reach([handler.function], |_| true));
     let readers: Vec<_> = reaches.filter(|reach| reach.contains(read.owner())).collect();
-    let is_dispatched =
-        |reach: &Reach<'a>| model.handlers_of(reach.functions[0]).iter().any(|handler| handler.server.of == "Server");
+    let is_dispatched = |reach: &Reach<'a>| {
+        model.handlers_of(reach.functions[0]).iter().any(|handler| handler.server.of == Type::Server)
+    };
     readers.is_empty() || readers.iter().any(|reach| !reach.contains(write.owner()) || is_dispatched(reach))
 }

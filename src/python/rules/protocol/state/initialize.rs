@@ -5,7 +5,8 @@ use super::stores::is_mutation;
 use crate::finding::{Finding, Severity};
 use crate::python::model::Model;
 use crate::python::rules::Context;
-use crate::python::rules::protocol::{flow, members};
+use crate::python::rules::protocol::members;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -37,15 +38,17 @@ fn is_work(node: Node) -> bool {
     let changed = node.receiver().unwrap_or(node);
     node.is(Kind::Raise) && node.value().is_some()
         || node.callee_name() == "set_state"
-        || is_mutation(node) && !flow::is_local(changed)
+        || is_mutation(node) && !changed.is_local()
 }
 
 fn initialized_handlers<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
-    let tables = members::uses(model, &["Server"], &["notification_handlers"]).into_iter().map(|it| it.node.parent());
+    let tables =
+        members::uses(model, &[Type::Server], &["notification_handlers"]).into_iter().map(|it| it.node.parent());
     let entries = tables.filter(|entry| {
-        entry.is_stored() && entry.child(Role::Key).is_some_and(|key| model.names_sdk(key, "InitializedNotification"))
+        entry.is_stored()
+            && entry.child(Role::Key).is_some_and(|key| model.names_sdk(key, Type::InitializedNotification))
     });
-    let calls = members::uses(model, &["Server"], &["add_notification_handler"]).into_iter();
+    let calls = members::uses(model, &[Type::Server], &["add_notification_handler"]).into_iter();
     let calls = calls.filter_map(|access| access.node.call());
     let added =
         calls.filter(|call| call.argument("method", 0).and_then(Node::string) == Some("notifications/initialized"));

@@ -7,7 +7,7 @@ use super::stores::{self, Lookup};
 use crate::finding::{Finding, Severity};
 use crate::python::model::{Model, Value};
 use crate::python::rules::Context;
-use crate::python::rules::protocol::{era, flow, members};
+use crate::python::rules::protocol::{era, members};
 use crate::python::syntax::{Kind, Node, Role, conditions};
 use crate::rule::Rule;
 
@@ -17,13 +17,13 @@ const HELP: &str = "publish changes with `ctx.notify_resource_updated(uri)` and 
 pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>], keyed: &[Lookup<'a>]) {
     let model = context.model;
     let mut reported: BTreeSet<_> = keyed.iter().map(|lookup| stores::identity(model, lookup.store)).collect();
-    for holder in flow::spread(model, sessions.iter().copied(), |node| wrapper(model, node)) {
+    for holder in model.spread(sessions.iter().copied(), |node| wrapper(model, node)) {
         let Some((site, store)) = storing(model, holder) else { continue };
         if era::is_for_old_clients(context, site) || !reported.insert(stores::identity(model, store)) {
             continue;
         }
         let definitions = model.definitions(store);
-        let mut readers: Vec<_> = definitions.into_iter().flat_map(|it| flow::readers(model, it)).collect();
+        let mut readers: Vec<_> = definitions.into_iter().flat_map(|it| model.readers(it)).collect();
         readers.retain(|&reader| !site.contains(reader) && !reader.parent().is(Kind::Global) && !model.is_test(reader));
         let is_slot = store.is_stored();
         if is_slot && readers.is_empty() {
@@ -47,7 +47,7 @@ fn wrapper<'a>(model: &Model<'a>, node: Node<'a>) -> Option<Node<'a>> {
         call.callee_name() == "ref" || model.values_of(call.callee()).iter().any(|it| matches!(it, Value::Class(_)))
     };
     let display = Some(node.parent()).filter(|it| matches!(it.kind(), Kind::Tuple | Kind::Dict | Kind::List));
-    display.filter(|it| !it.parent().is(Kind::Return)).or(flow::call_given(node).filter(is_object))
+    display.filter(|it| !it.parent().is(Kind::Return)).or(node.call_given().filter(is_object))
 }
 
 /// The statement or call that puts a value away, and the collection or variable that gets it.
@@ -56,7 +56,7 @@ fn storing<'a>(model: &Model<'a>, value: Node<'a>) -> Option<(Node<'a>, Node<'a>
         Some(target) if target.is(Kind::Subscript) => (value.parent(), target.object()?),
         Some(target) => return is_lasting_slot(model, target).then_some((value.parent(), target)),
         None => {
-            let call = flow::call_given(value).filter(|&call| model.run_by(call).is_empty())?;
+            let call = value.call_given().filter(|&call| model.run_by(call).is_empty())?;
             let position = if call.callee_name() == "setdefault" { 1 } else { 0 };
             let adds = ["add", "append", "setdefault"].contains(&call.callee_name());
             (call, call.receiver().filter(|_| adds && call.positional(position) == Some(value))?)
@@ -71,7 +71,7 @@ fn storing<'a>(model: &Model<'a>, value: Node<'a>) -> Option<(Node<'a>, Node<'a>
 
 /// A global, or an attribute of an object that is made once.
 fn is_lasting_slot<'a>(model: &Model<'a>, target: Node<'a>) -> bool {
-    let Some(object) = target.object() else { return target.is(Kind::Name) && !flow::is_local(target) };
+    let Some(object) = target.object() else { return target.is(Kind::Name) && !target.is_local() };
     let is_lasting = |value: &Value<'a>| match *value {
         Value::Object { class, .. } => {
             let has_handlers = model.handlers().iter().any(|handler| class.contains(handler.function));

@@ -6,14 +6,15 @@ use crate::finding::{Finding, Severity};
 use crate::python::manifest::Code;
 use crate::python::model::Model;
 use crate::python::rules::Context;
-use crate::python::rules::protocol::{era, flow, literals, members};
+use crate::python::rules::protocol::{era, literals, members};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Node, Role};
 use crate::rule::Rule;
 
 /// Gives the lookups that were reported.
 pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>]) -> Vec<Lookup<'a>> {
     let model = context.model;
-    let ids = members::uses(model, &["fastmcp.Context"], &["session_id"]).into_iter().map(|access| access.node);
+    let ids = members::uses(model, &[Type::FastmcpContext], &["session_id"]).into_iter().map(|access| access.node);
     // Code for 2.x that reads the header may be keeping it for old clients only.
     let of_header = if context.origin.code == Code::Absent { Severity::Error } else { context.severity_of_change() };
     let kinds = [
@@ -23,7 +24,7 @@ pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>]) -> Vec<Lookup
     ];
     let mut reported = Vec::new();
     for (sources, severity, key) in kinds {
-        for mut lookups in stores::grouped(model, &flow::spread(model, sources.clone(), stores::derived_key)) {
+        for mut lookups in stores::grouped(model, &model.spread(sources.clone(), stores::derived_key)) {
             lookups.retain(|lookup| !era::is_for_old_clients(context, lookup.node));
             let Some(&write) = lookups.iter().find(|it| it.action == Action::Write) else { continue };
             if is_for_one_request(&lookups) || is_registry(model, &lookups) {
@@ -31,7 +32,7 @@ pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>]) -> Vec<Lookup
             }
             let message = format!("`{}` is keyed by {key}", stores::shown(write.store));
             let finding = Finding::new(Rule::SessionState, severity, write.node.location(), message).help(HANDLE);
-            let reaches = |source: &Node<'a>| flow::spread(model, [*source], stores::derived_key).contains(&write.key);
+            let reaches = |source: &Node<'a>| model.spread([*source], stores::derived_key).contains(&write.key);
             let source = sources.iter().copied().find(reaches).filter(|&source| !write.node.contains(source));
             let uses = lookups.iter().map(|lookup| (lookup.node, lookup.action.label()));
             context.report(labelled(finding, source.map(|it| (it, "the key comes from here")).into_iter().chain(uses)));
@@ -66,7 +67,7 @@ fn ids_from_request<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
     let constants = model.named("MCP_SESSION_ID_HEADER").filter(|node| node.kind().is_expression());
     let headers = literals::mentions(model, "mcp-session-id").into_iter().chain(constants);
     let is_of_response = |read: &Node| read.descendants().any(|part| part.name().to_lowercase().contains("resp"));
-    let queries = members::uses(model, &["HttpRequest"], &["query_params"]).into_iter().filter_map(|access| {
+    let queries = members::uses(model, &[Type::HttpRequest], &["query_params"]).into_iter().filter_map(|access| {
         let read = access.node.attribute().and_then(Node::call).unwrap_or(access.node.parent());
         (read.positional(0).or(read.child(Role::Key))?.string()? == "session_id").then_some(read)
     });

@@ -5,7 +5,8 @@ use super::{HANDLE, labelled};
 use crate::finding::{Finding, Severity};
 use crate::python::model::{Model, Transport, Value, is_container_type};
 use crate::python::rules::Context;
-use crate::python::rules::protocol::{flow, members};
+use crate::python::rules::protocol::members;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role, conditions};
 use crate::rule::Rule;
 
@@ -16,7 +17,7 @@ pub fn check(context: &Context) {
     let Some(serving) = over_http.min_by_key(|serving| serving.transports.len()) else { return };
     let Some(yielded) = fresh_state(model).filter(|_| context.origin.is_migrating()) else { return };
     let starts = members::reads(model, &["lifespan_context"]).into_iter().map(|access| access.node);
-    let parts = flow::spread(model, starts, |node| node.parent_as(Role::Object).filter(|part| part.call().is_none()));
+    let parts = model.spread(starts, |node| node.parent_as(Role::Object).filter(|part| part.call().is_none()));
     let writes: Vec<_> = parts.into_iter().filter_map(|part| write_to(model, part)).collect();
     let Some(&first) = writes.first() else { return };
     // A stateless server ran the lifespan on each request, and one that also serves stdio may have a single user.
@@ -32,7 +33,7 @@ pub fn check(context: &Context) {
 /// What a server's lifespan makes and yields.
 fn fresh_state<'a>(model: &Model<'a>) -> Option<Node<'a>> {
     let is_of_server = |keyword: &Node<'a>| {
-        keyword.is(Kind::Keyword) && matches!(model.constructed(keyword.parent()), Some("MCPServer" | "Server"))
+        keyword.is(Kind::Keyword) && matches!(model.constructed(keyword.parent()), Some(Type::MCPServer | Type::Server))
     };
     let given = model.values_of(model.named("lifespan").filter(|&it| !model.is_test(it)).filter(is_of_server));
     let yields = given.into_iter().filter_map(Value::function).flat_map(Node::executed);

@@ -6,6 +6,7 @@ use crate::finding::{Finding, Severity};
 use crate::python::model::HandlerKind;
 use crate::python::rules::Context;
 use crate::python::rules::protocol::{era, members};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -22,7 +23,7 @@ pub fn check<'a>(context: &Context<'a, '_>, keyed: &[Lookup<'a>]) {
         members::overrides(model, &["FastMCP", "MCPServer"], name).into_iter().chain(hooks)
     });
     let of_client = members::uses(model, &members::SESSION, &["client_params", "check_client_capability"]);
-    let states = members::uses(model, &["fastmcp.Context"], &["get_state"]);
+    let states = members::uses(model, &[Type::FastmcpContext], &["get_state"]);
     let doubts: Vec<_> =
         of_client.iter().chain(&states).map(|access| access.node).filter(|&it| is_decisive(it)).collect();
     for lister in handlers.map(|handler| handler.function).chain(overrides).filter(|&it| !model.is_test(it)) {
@@ -39,7 +40,7 @@ pub fn check<'a>(context: &Context<'a, '_>, keyed: &[Lookup<'a>]) {
         let finding = Finding::new(Rule::SessionDependentList, severity, lister.name_location(), message).help(HELP);
         context.report(labelled(finding, [(cause, "differs between connections")]));
     }
-    let switches = members::uses(model, &["fastmcp.Context"], &["enable_components", "disable_components"]);
+    let switches = members::uses(model, &[Type::FastmcpContext], &["enable_components", "disable_components"]);
     for switch in switches.into_iter().filter(|it| model.serves_http() && !era::is_for_old_clients(context, it.node)) {
         let message = format!("over HTTP, `{}` lasts for a 2026-07-28 client only if it is authenticated", switch.name);
         context.report(Finding::warning(Rule::SessionDependentList, switch.name_location(), message).help(HELP));

@@ -5,7 +5,7 @@ use super::stores::{self, Action};
 use crate::finding::Finding;
 use crate::python::model::{HandlerKind, Model, Value, is_container_type};
 use crate::python::rules::Context;
-use crate::python::rules::protocol::{flow, members};
+use crate::python::rules::protocol::members;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -18,7 +18,7 @@ pub fn check(context: &Context) {
         return;
     }
     let part_of = |node: Node<'_>| node.role() == Role::Object || node.role() == Role::Callee;
-    let keys = flow::spread(model, users(model), |it| stores::derived_key(it).or(part_of(it).then(|| it.parent())));
+    let keys = model.spread(users(model), |it| stores::derived_key(it).or(part_of(it).then(|| it.parent())));
     for lookups in stores::grouped(model, &keys) {
         let Some(write) = lookups.iter().find(|it| it.action == Action::Write && is_in_memory(model, it.store)) else {
             continue;

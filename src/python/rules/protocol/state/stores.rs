@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::python::model::{Model, Value};
-use crate::python::rules::protocol::flow::{call_given, is_local};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -40,7 +40,7 @@ impl<'a> Lookup<'a> {
             Kind::Subscript if key.role() == Role::Key => (parent, parent.object()?, action_on(parent)),
             Kind::Compare if parent.operator().ends_with("in") => (parent, key.next_sibling()?, Action::Read),
             _ => {
-                let call = call_given(key).filter(|call| call.positional(0) == Some(key))?;
+                let call = key.call_given().filter(|call| call.positional(0) == Some(key))?;
                 let action = match call.callee_name() {
                     "setdefault" | "add" | "set" | "setex" | "hset" | "put" | "rpush" | "incr" => Action::Write,
                     "get" | "hget" | "hgetall" | "lrange" | "exists" => Action::Read,
@@ -51,7 +51,8 @@ impl<'a> Lookup<'a> {
                 (call, call.receiver().filter(|_| model.run_by(call).is_empty())?, action)
             }
         };
-        let is_lasting = outlives_request(model, store) && !model.has_type(store, "contextvars.ContextVar");
+        let is_lasting =
+            outlives_request(model, store) && !model.has_type(store, Type::External("contextvars.ContextVar"));
         is_lasting.then_some(Self { node, store, key, action })
     }
 }
@@ -92,13 +93,13 @@ pub fn outlives_request<'a>(model: &Model<'a>, store: Node<'a>) -> bool {
     let values = model.values(root);
     root.kind().is_expression()
         && !matches!(root.kind(), Kind::Dict | Kind::List | Kind::Tuple | Kind::Set | Kind::String)
-        && !(is_local(root) && !values.is_empty() && values.iter().all(is_made_here))
+        && !(root.is_local() && !values.is_empty() && values.iter().all(is_made_here))
 }
 
 /// What tells one store from another: where it is defined or, failing that, its name.
 pub fn identity<'a>(model: &Model<'a>, store: Node<'a>) -> (Option<Node<'a>>, &'a str) {
     let made = model.values(store).iter().find_map(|value| value.origin());
-    let defined = made.or_else(|| model.definitions(store).first().copied().filter(|_| !is_local(store)));
+    let defined = made.or_else(|| model.definitions(store).first().copied().filter(|_| !store.is_local()));
     (defined, if defined.is_some() { "" } else { store.name() })
 }
 

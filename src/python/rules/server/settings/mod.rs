@@ -6,11 +6,12 @@ mod namespace;
 mod passing;
 
 use super::unpacked::Unpacked;
-use super::{SERVER, built_by, has_part, report_unless_supported};
+use super::{built_by, has_part, report_unless_supported};
 use crate::finding::{Finding, Fix};
 use crate::python::model::{Access, Instance, Serving, Transport};
 use crate::python::patch::List;
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
@@ -65,20 +66,24 @@ pub fn is_plain_call(call: Node) -> bool {
 
 pub fn check<'a>(context: &Context<'a, '_>) {
     let model = context.model;
-    let accesses: Vec<_> = SETTINGS.iter().flat_map(|setting| model.accesses_of("Settings", setting.name)).collect();
-    let is_settings = |node: &Node<'a>| model.has_type(*node, "Settings");
+    let accesses: Vec<_> =
+        SETTINGS.iter().flat_map(|setting| model.accesses_of(Type::Settings, setting.name)).collect();
+    let is_settings = |node: &Node<'a>| model.has_type(*node, Type::Settings);
     let by_computed_name =
         model.named("setattr").filter_map(|it| it.call().filter(|call| Access::of(*call).is_none())?.positional(0));
     let by_computed_name: Vec<_> = by_computed_name.filter(is_settings).collect();
-    let constructions = model.constructions(SERVER);
+    let constructions = model.constructions(Type::MCPServer);
     for &construction in &constructions {
         // What is not known to be about another server is about this one.
         let is_it = |instance: Instance<'a>| {
             instance.origin.is_none_or(|origin| origin == construction || !constructions.contains(&origin))
         };
         let is_about_it = |object: Node<'a>| model.types(object).into_iter().any(is_it);
-        let servings: Vec<_> =
-            model.servings().iter().filter(|it| it.server.is_some_and(|it| it.of == SERVER && is_it(it))).collect();
+        let servings: Vec<_> = model
+            .servings()
+            .iter()
+            .filter(|it| it.server.is_some_and(|it| it.of == Type::MCPServer && is_it(it)))
+            .collect();
         let mut uses = Uses {
             construction,
             given: construction.keywords().filter(|it| SETTINGS.iter().any(|known| known.name == it.name())).collect(),
@@ -89,7 +94,8 @@ pub fn check<'a>(context: &Context<'a, '_>) {
         uses.accesses.sort_by_key(|access| access.node);
         let is_shared = constructions.len() > 1
             && uses.sites().any(|object| model.types(object).iter().any(|it| it.origin != Some(construction)));
-        let mount_paths = model.accesses_of("Settings", "mount_path").into_iter().filter(|it| is_about_it(it.object));
+        let mount_paths =
+            model.accesses_of(Type::Settings, "mount_path").into_iter().filter(|it| is_about_it(it.object));
         let is_supported = mount_path::check(context, construction, &servings, mount_paths.map(|it| it.node));
         let computed = by_computed_name.iter().copied().find(|&it| is_about_it(it));
         check_server(context, &uses, computed, is_shared || is_supported);
@@ -97,7 +103,7 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     let needs_2_2 = ["session_idle_timeout", "max_sessions"].into_iter().flat_map(|name| model.named(name));
     if needs_2_2
         .into_iter()
-        .any(|it| it.is(Kind::Keyword) && it.parent().receiver().is_some_and(|it| model.has_type(it, SERVER)))
+        .any(|it| it.is(Kind::Keyword) && it.parent().receiver().is_some_and(|it| model.has_type(it, Type::MCPServer)))
     {
         context.needs_minor(2);
     }
