@@ -1,11 +1,7 @@
 //! What a check says about a place, as plain data.
 
-use std::ops::Range;
-use std::path::PathBuf;
-use std::sync::Arc;
-
 use crate::rule::Rule;
-use crate::source::{Position, Source};
+pub use crate::source::{Edit, Location, Problem};
 
 #[derive(Clone, Debug)]
 pub struct Finding {
@@ -32,12 +28,6 @@ pub enum Severity {
 }
 
 #[derive(Clone, Debug)]
-pub struct Location {
-    pub source: Arc<Source>,
-    pub range: Range<usize>,
-}
-
-#[derive(Clone, Debug)]
 pub struct Label {
     pub location: Location,
     pub text: String,
@@ -58,21 +48,6 @@ pub enum Safety {
     Safe,
     /// Likely right, but changes something.
     Unsafe,
-}
-
-/// An edit to a source that the project does not hold creates that file.
-#[derive(Clone, Debug)]
-pub struct Edit {
-    pub location: Location,
-    pub text: String,
-}
-
-/// Something that could not be checked or written: exit code 2.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Problem {
-    pub path: PathBuf,
-    pub position: Option<Position>,
-    pub message: String,
 }
 
 impl Finding {
@@ -110,32 +85,6 @@ impl Finding {
     }
 }
 
-impl Location {
-    pub fn text(&self) -> &str {
-        &self.source.text()[self.range.clone()]
-    }
-
-    pub fn position(&self) -> Position {
-        self.source.position(self.range.start)
-    }
-
-    pub fn replace(self, text: impl Into<String>) -> Edit {
-        Edit { location: self, text: text.into() }
-    }
-
-    pub fn delete(self) -> Edit {
-        self.replace("")
-    }
-
-    pub fn insert_before(self, text: impl Into<String>) -> Edit {
-        self.source.at(self.range.start..self.range.start).replace(text)
-    }
-
-    pub fn insert_after(self, text: impl Into<String>) -> Edit {
-        self.source.at(self.range.end..self.range.end).replace(text)
-    }
-}
-
 impl Fix {
     pub fn new(safety: Safety, edits: impl IntoIterator<Item = Edit>) -> Self {
         Self { safety, edits: edits.into_iter().collect(), notes: Vec::new() }
@@ -148,15 +97,5 @@ impl Fix {
     pub fn note(mut self, note: impl Into<String>) -> Self {
         self.notes.push(note.into());
         self
-    }
-}
-
-impl Problem {
-    pub fn new(path: impl Into<PathBuf>, message: impl ToString) -> Self {
-        Self { path: path.into(), position: None, message: message.to_string() }
-    }
-
-    pub fn at(source: &Source, offset: usize, message: impl ToString) -> Self {
-        Self { position: Some(source.position(offset)), ..Self::new(source.path(), message) }
     }
 }

@@ -1,10 +1,12 @@
 //! The `mcp-migrate` command. Its interface is the command line; see `docs/architecture.md` for the code.
 
-mod analysis;
 mod cli;
 mod control;
+mod discovery;
 mod finding;
 mod fix;
+mod language;
+mod languages;
 mod launch;
 mod migration;
 mod other_sdks;
@@ -12,9 +14,11 @@ mod probe;
 mod project;
 mod protocol;
 mod python;
+mod redaction;
 mod report;
 mod rule;
 mod rust;
 mod source;
+mod wording;
 
 pub use cli::run;

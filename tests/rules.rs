@@ -67,14 +67,20 @@ fn check_case(case: &Path) {
         let first = project.run(&args);
         assert!(first.code < 2, "{case:?}: {first:#?}");
         let fixed = project.files();
-        project.run(&args);
+        let second = project.run(&args);
         assert!(project.files() == fixed, "{case:?}: a second run with {flags:?} changed files");
+        assert_eq!(errors(&second), errors(&first), "{case:?}: a second run with {flags:?} has other errors");
     }
     let listing = findings.into_iter().map(described).chain(listed_by_rule(&of_other_rules));
     let snapshot = listing.collect::<String>() + "\n" + &without_support_code(&patch);
     insta::with_settings!({snapshot_path => case.parent().unwrap(), prepend_module_to_snapshot => false, omit_expression => true}, {
         insta::assert_snapshot!(name(case), snapshot);
     });
+}
+
+fn errors(run: &Run) -> BTreeSet<String> {
+    let errors = run.findings().into_iter().filter(|finding| finding["severity"] == "error");
+    errors.map(|error| format!("{}:{}: {}", text(&error, "path"), error["line"], text(&error, "rule"))).collect()
 }
 
 /// Of a support module, only the list of its parts. Its code is tested where it runs, in `tests/python_sdk`.

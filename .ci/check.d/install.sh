@@ -59,7 +59,7 @@ cargo clean --quiet --package mcp-migrate
 cargo install --locked --git "file://$checkout" --root "$scratch/git" mcp-migrate
 expect_works "$scratch/git"
 
-# Each try-repo builds anew, so one run serves all three hooks. No server's file is staged.
+# Each try-repo builds anew, so one run serves all the hooks. No server's file is staged.
 write_server "$scratch/hooks/free"
 write_server "$scratch/hooks/held" 'pydantic<2'
 cd "$scratch/hooks"
@@ -68,8 +68,13 @@ git add .
 git -c user.name=test -c user.email=test@example.test commit --quiet --message 'Add two servers'
 touch notes.txt
 git add notes.txt
-PRE_COMMIT_HOME=$scratch/store "$tools/bin/pre-commit" try-repo "$checkout" > ../output || true
-for hook in mcp-migrate mcp-migrate-fix mcp-migrate-pin-only; do
+try_hooks() {
+  PATH=$scratch/path/bin:$PATH PRE_COMMIT_HOME=$scratch/store "$tools/bin/pre-commit" try-repo "$checkout" "$@"
+}
+try_hooks --hook-stage post-checkout --from-ref HEAD --to-ref HEAD --checkout-type 1
+expect '^mcp>=1.2$' free/requirements.txt
+try_hooks > ../output || true
+for hook in mcp-migrate{,-fix,-pin-only}{,-system}; do
   expect "^- hook id: $hook\$" ../output
   sed -n "/^- hook id: $hook\$/,/\.\.\.Failed\$/p" ../output > "../$hook"
 done
@@ -78,4 +83,7 @@ expect 'files were modified' ../mcp-migrate-fix
 expect '^mcp>=2' free/requirements.txt
 expect 'unbounded-requirement' ../mcp-migrate-pin-only
 expect '^mcp>=1.2$' held/requirements.txt
-echo "the three hooks ran under pre-commit"
+for hook in mcp-migrate{,-fix,-pin-only}-system; do
+  expect 'held/requirements.txt' "../$hook"
+done
+echo "the hooks ran under pre-commit"

@@ -1,6 +1,5 @@
 //! The command line.
 
-mod advice;
 mod check;
 mod probe;
 mod rule;

@@ -13,8 +13,9 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
-use crate::analysis::Analysis;
 use crate::finding::{Finding, Problem};
+use crate::language::{Analysis, Language};
+use crate::launch;
 use crate::project::Project;
 use crate::rule::Rule;
 use config::Settings;
@@ -38,7 +39,9 @@ pub struct Control {
 #[derive(Debug, Default)]
 pub struct Hidden {
     pub deselected: Vec<Finding>,
-    /// By a comment or a per-file ignore.
+    /// By a comment.
+    pub suppressed: Vec<Finding>,
+    /// By a per-file ignore.
     pub ignored: Vec<Finding>,
     pub baselined: Vec<Finding>,
 }
@@ -89,6 +92,7 @@ impl Control {
     pub fn sift(
         &self,
         project: &Project,
+        language: &dyn Language,
         analysis: &mut Analysis,
         is_run: impl Fn(Rule) -> bool,
     ) -> Result<Hidden, Problem> {
@@ -100,7 +104,9 @@ impl Control {
                 comments.get_mut(finding.location.source.path()).is_some_and(|file| file.suppresses(&finding));
             findings.push((finding, is_suppressed));
         }
-        for (path, suppressions) in comments {
+        // A launch file is read by several languages, and only the one that claims it may speak of its comments.
+        let is_shared = |path| launch::is_launch_file(path) && !language.claims(path);
+        for (path, suppressions) in comments.into_iter().filter(|&(path, _)| !is_shared(path)) {
             let settings = self.settings_of_file(path)?;
             let is_checked = |rule| is_run(rule) && settings.selection.includes(rule) && analysis.problems.is_empty();
             let about_comments = suppressions.findings(is_checked).into_iter().filter(|finding| is_run(finding.rule));
@@ -112,8 +118,9 @@ impl Control {
             let settings = self.settings_of_file(path)?;
             let place = if !settings.selection.includes(finding.rule) {
                 &mut hidden.deselected
-            } else if is_suppressed || settings.per_file_ignores.iter().any(|ignore| ignore.covers(path, finding.rule))
-            {
+            } else if is_suppressed {
+                &mut hidden.suppressed
+            } else if settings.per_file_ignores.iter().any(|ignore| ignore.covers(path, finding.rule)) {
                 &mut hidden.ignored
             } else if self.baseline(&settings)?.is_some_and(|baseline| baseline.accepts(&finding, &mut seen)) {
                 &mut hidden.baselined
@@ -134,6 +141,10 @@ impl Control {
         let path = settings.baseline.as_deref().filter(|_| self.flags.reads_baseline());
         path.map(|path| self.baselines.get(path, || Baseline::read(path).map(Arc::new))).transpose()
     }
+}
+
+pub fn is_configuration(path: &Path) -> bool {
+    config::FILE_NAMES.iter().any(|name| path.ends_with(name))
 }
 
 /// Comments count only in a project with MCP code, and only in files that could be checked.

@@ -18,6 +18,7 @@ struct FileEdits<'a> {
     source: &'a Source,
     /// Texts by range. Only an empty range can hold several: insertions, in the order they came.
     texts: BTreeMap<(usize, usize), Vec<&'a str>>,
+    is_removed: bool,
 }
 
 impl<'a> Batch<'a> {
@@ -28,9 +29,14 @@ impl<'a> Batch<'a> {
         if edits.iter().copied().any(clashes) {
             return false;
         }
-        for Edit { location, text } in edits {
+        for Edit { location, text, removes_file } in edits {
             let source = &*location.source;
-            let file = self.files.entry(source.path()).or_insert_with(|| FileEdits { source, texts: BTreeMap::new() });
+            let file = self.files.entry(source.path()).or_insert_with(|| FileEdits {
+                source,
+                texts: BTreeMap::new(),
+                is_removed: false,
+            });
+            file.is_removed |= removes_file;
             let texts = file.texts.entry((location.range.start, location.range.end)).or_default();
             if !texts.contains(&text.as_str()) {
                 texts.push(text);
@@ -45,7 +51,15 @@ impl<'a> Batch<'a> {
             Some(held) if held.text() != file.source.text() => Err(super::name_taken(file.source)),
             _ => Ok(file.apply()),
         };
-        self.files.values().map(apply).collect()
+        self.files.values().filter(|file| !file.is_removed).map(apply).collect()
+    }
+
+    pub fn removed(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().filter(|(_, file)| file.is_removed).map(|(&path, _)| path)
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.files.is_empty()
     }
 }
 

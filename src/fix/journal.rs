@@ -16,7 +16,6 @@ use super::Change;
 use super::staged::{Staged, content, create_private, remove_if_present};
 use super::write::refusal;
 use crate::finding::Problem;
-use crate::project::Ecosystem;
 
 const FILE_NAME: &str = ".mcp-migrate-journal";
 const VERSION: u32 = 1;
@@ -40,7 +39,8 @@ struct Entry {
     path: Name,
     /// In base64, like `after`. `None` for a new file.
     before: Option<String>,
-    after: String,
+    /// `None` for a file that the fix removes.
+    after: Option<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -57,7 +57,7 @@ pub fn interruption(root: &Path) -> Option<Problem> {
 }
 
 /// Puts back what a killed run had replaced, and says whether there was such a run.
-pub fn recover(root: &Path, named: &[PathBuf]) -> Result<bool, Problem> {
+pub fn recover(root: &Path, named: &[PathBuf], may_be_fixed: impl Fn(&Path) -> bool) -> Result<bool, Problem> {
     let path = root.join(FILE_NAME);
     let opened = Journal::open(&path).map_err(|error| Problem::new(&path, format!("{error}; {BY_HAND}")))?;
     let Some(journal) = opened else { return Ok(false) };
@@ -66,10 +66,7 @@ pub fn recover(root: &Path, named: &[PathBuf]) -> Result<bool, Problem> {
         let folder = file.parent().and_then(|folder| folder.canonicalize().ok());
         let is_inside =
             |folder: PathBuf| folder.starts_with(root) || named.iter().any(|named| folder.starts_with(named));
-        Ecosystem::of(file).is_some()
-            && folder.is_none_or(is_inside)
-            && !file.is_symlink()
-            && (file.is_file() || !file.exists())
+        may_be_fixed(file) && folder.is_none_or(is_inside) && !file.is_symlink() && (file.is_file() || !file.exists())
     };
     if let Some(file) = journal.files().map(|(file, _)| file).find(|file| !is_within_reach(file)) {
         return Err(Problem::new(
@@ -128,7 +125,7 @@ impl Journal {
         let (mut edited, mut has_old, mut has_new) = (None, false, false);
         for (file, entry) in self.files() {
             let now = encoded_content(&file).map_err(|error| Problem::new(&file, error))?;
-            if now.as_ref() == Some(&entry.after) {
+            if now == entry.after {
                 has_new = true;
             } else if now == entry.before || Staged::path_for(&file).exists() {
                 has_old = true;
@@ -178,17 +175,17 @@ impl Entry {
         Self {
             path: path.to_owned().into_string().map_or_else(Name::Native, Name::Text),
             before: change.before.as_ref().map(|bytes| BASE64_STANDARD.encode(bytes)),
-            after: BASE64_STANDARD.encode(&change.after),
+            after: change.after.as_ref().map(|bytes| BASE64_STANDARD.encode(bytes)),
         }
     }
 
     /// Touches the file only if it is exactly what the fix wrote.
     fn undo(&self, file: &Path) -> io::Result<()> {
-        if encoded_content(file)?.as_ref() != Some(&self.after) {
+        if encoded_content(file)? != self.after {
             return Ok(());
         }
         let Some(before) = &self.before else { return fs::remove_file(file) };
-        Staged::new(file, &BASE64_STANDARD.decode(before).map_err(io::Error::other)?, true)?.commit()
+        Staged::new(file, &BASE64_STANDARD.decode(before).map_err(io::Error::other)?, self.after.is_some())?.commit()
     }
 }
 

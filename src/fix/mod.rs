@@ -14,9 +14,10 @@ use crate::source::Source;
 
 pub use batch::Batch;
 pub use journal::{interruption, recover};
+pub use staged::{content, replace_file};
 pub use write::write;
 
-/// One file that the fixes changed or created.
+/// One file that the fixes changed, created or removed.
 #[derive(Debug)]
 pub struct Change {
     /// The root of its project.
@@ -24,7 +25,7 @@ pub struct Change {
     /// The file itself, if the project holds a link to it.
     pub path: PathBuf,
     pub before: Option<Vec<u8>>,
-    pub after: Vec<u8>,
+    pub after: Option<Vec<u8>>,
 }
 
 pub fn changes(original: &Project, fixed: &Project) -> Result<Vec<Change>, Problem> {
@@ -42,9 +43,14 @@ pub fn changes(original: &Project, fixed: &Project) -> Result<Vec<Change>, Probl
             None => after.path().to_owned(),
         };
         let before = before.map(|before| before.to_bytes()).transpose()?;
-        Ok(Change { root: original.root.clone(), path, before, after: after.to_bytes()? })
+        Ok(Change { root: original.root.clone(), path, before, after: Some(after.to_bytes()?) })
     };
-    fixed.sources.values().filter(is_changed).map(change).collect()
+    let removal = |before: &Arc<Source>| {
+        let path = before.path().to_owned();
+        Ok(Change { root: original.root.clone(), path, before: Some(before.to_bytes()?), after: None })
+    };
+    let removed = original.sources.values().filter(|before| !fixed.sources.contains_key(before.path()));
+    fixed.sources.values().filter(is_changed).map(change).chain(removed.map(removal)).collect()
 }
 
 fn name_taken(new: &Source) -> Problem {

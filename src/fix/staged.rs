@@ -42,6 +42,19 @@ impl Staged {
     }
 }
 
+/// Writes a file whole, or leaves what was there. A link stays a link, and a device or pipe is written to.
+pub fn replace_file(path: &Path, content: &[u8]) -> io::Result<()> {
+    if !path.exists() {
+        return Staged::new(path, content, false)?.commit();
+    }
+    if !path.is_file() {
+        return fs::write(path, content);
+    }
+    // A rename would replace a read-only file without complaint.
+    File::options().write(true).open(path)?;
+    Staged::new(&path.canonicalize()?, content, true)?.commit()
+}
+
 /// For copies of the user's files, which may hold secrets.
 pub fn create_private(path: &Path) -> io::Result<File> {
     let mut options = File::options();

@@ -35,11 +35,13 @@ pub fn write(changes: &[Change]) -> Result<(), Problem> {
 
 fn replace_all(changes: &[Change]) -> Result<(), Problem> {
     let stage = |change: &Change| {
-        Staged::new(&change.path, &change.after, change.before.is_some()).map_err(|error| refusal(&change.path, &error))
+        let staged = change.after.as_ref().map(|after| Staged::new(&change.path, after, change.before.is_some()));
+        staged.transpose().map_err(|error| refusal(&change.path, &error))
     };
-    let staged: Vec<Staged> = changes.par_iter().map(stage).collect::<Result<_, _>>()?;
+    let staged: Vec<Option<Staged>> = changes.par_iter().map(stage).collect::<Result<_, _>>()?;
     for (change, staged) in changes.iter().zip(staged) {
-        check_unchanged(change).and_then(|()| staged.commit()).map_err(|error| refusal(&change.path, &error))?;
+        let commit = |()| staged.map_or_else(|| fs::remove_file(&change.path), Staged::commit);
+        check_unchanged(change).and_then(commit).map_err(|error| refusal(&change.path, &error))?;
     }
     Ok(())
 }
@@ -73,7 +75,12 @@ mod tests {
 
     fn change(root: &Path, name: &str, before: Option<&str>) -> Change {
         before.inspect(|before| fs::write(root.join(name), before).unwrap());
-        Change { root: root.to_owned(), path: root.join(name), before: before.map(Into::into), after: "new".into() }
+        Change {
+            root: root.to_owned(),
+            path: root.join(name),
+            before: before.map(Into::into),
+            after: Some("new".into()),
+        }
     }
 
     fn listing(root: &Path) -> BTreeMap<String, String> {

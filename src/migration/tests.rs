@@ -2,12 +2,35 @@ use std::fs;
 use std::sync::Arc;
 
 use super::*;
-use crate::control::Flags;
 use crate::finding::{Edit, Fix, Location};
+use crate::language::{Analysis, Checker};
+use crate::project::Project;
 use crate::source::Source;
 
 /// Reports each `old` in `a.py`, with the edits that the test gives. Refuses text that says `broken`.
 struct Stub(fn(Location) -> Vec<Edit>);
+
+impl Language for Stub {
+    fn name(&self) -> &'static str {
+        "stub"
+    }
+
+    fn claims(&self, _: &Path) -> bool {
+        true
+    }
+
+    fn root_at(&self, _: &Path) -> Option<PathBuf> {
+        None
+    }
+
+    fn checker(&self) -> Box<dyn Checker> {
+        Box::new(Self(self.0))
+    }
+
+    fn install_command(&self, _: &Project, _: &Path) -> Option<String> {
+        None
+    }
+}
 
 impl Checker for Stub {
     fn check(&mut self, project: &Project) -> Analysis {
@@ -35,18 +58,10 @@ fn fixed(edits: fn(Location) -> Vec<Edit>) -> Result<String, String> {
     }
     sources.pop_last();
     let named = Arc::from([root.clone()]);
-    let project = Project {
-        root,
-        ecosystem: Ecosystem::Python,
-        has_manifest: true,
-        sources,
-        unreadable: Vec::new(),
-        named,
-        pin_only: false,
-    };
-    let outcome = migrate(&project, &mut Stub(edits), &Control::new(&Flags::default()).unwrap(), true);
+    let project = Project { root, has_manifest: true, sources, unreadable: Vec::new(), named };
+    let outcome = project::migrate(&project, &Stub(edits), &Control::new(&Flags::default()).unwrap(), true);
     match (&outcome.left.analysis.problems[..], &outcome.fixed.changes[..]) {
-        ([], [change]) => Ok(String::from_utf8(change.after.clone()).unwrap()),
+        ([], [change]) => Ok(String::from_utf8(change.after.clone().unwrap()).unwrap()),
         ([problem], []) => Err(problem.message.clone()),
         _ => panic!("{outcome:#?}"),
     }

@@ -2,11 +2,13 @@
 
 mod read;
 
+use std::path::{Path, PathBuf};
+
 use nodejs_semver::Range;
 
-use crate::analysis::{Analysis, Checker, Inventory};
 use crate::finding::{Finding, Problem};
-use crate::project::{Project, mentions_mcp};
+use crate::language::{Analysis, Checker, Inventory, Language};
+use crate::project::{Project, lowercase_name, mentions_mcp};
 use crate::rule::Rule;
 use crate::source::Source;
 use read::{Dependency, dependencies};
@@ -59,14 +61,44 @@ const SDKS: [Sdk; 5] = [
     },
 ];
 
-pub struct OtherSdkChecker;
+pub struct OtherLanguages;
+
+impl Language for OtherLanguages {
+    fn name(&self) -> &'static str {
+        "other"
+    }
+
+    fn claims(&self, path: &Path) -> bool {
+        let name = lowercase_name(path);
+        ["package.json", "go.mod", "directory.packages.props", "directory.build.props"].contains(&name.as_str())
+            || name.ends_with(".csproj")
+            || name.ends_with(".fsproj")
+    }
+
+    /// Only manifests are claimed, so each folder that has a claimed file is a root.
+    fn root_at(&self, folder: &Path) -> Option<PathBuf> {
+        Some(folder.to_owned())
+    }
+
+    fn checker(&self) -> Box<dyn Checker> {
+        Box::new(OtherSdkChecker)
+    }
+
+    fn install_command(&self, _: &Project, _: &Path) -> Option<String> {
+        None
+    }
+}
+
+struct OtherSdkChecker;
 
 impl Checker for OtherSdkChecker {
     fn check(&mut self, project: &Project) -> Analysis {
         let mut analysis = Analysis::default();
         // The SDKs' names do not contain `mcp`, so discovery cannot tell that a file it failed to decode has none.
-        analysis.problems.extend(project.unreadable.iter().map(|file| file.problem.clone()));
-        for source in project.sources.values().filter(|source| may_name_sdk(source.text())) {
+        let unreadable = project.unreadable.iter().map(|file| file.problem.clone());
+        analysis.problems.extend(unreadable.filter(|problem| OtherLanguages.claims(&problem.path)));
+        let manifests = project.sources.values().filter(|source| OtherLanguages.claims(source.path()));
+        for source in manifests.filter(|source| may_name_sdk(source.text())) {
             let dependencies = dependencies(source).unwrap_or_else(|problem| {
                 analysis.problems.push(problem);
                 Vec::new()

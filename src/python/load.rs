@@ -13,7 +13,8 @@ use super::modules::Modules;
 use super::sdk::{self, support_file};
 use super::syntax::{File, Kind, Node};
 use crate::finding::Problem;
-use crate::project::{Project, Unreadable, is_python};
+use crate::project::{Project, Unreadable};
+use crate::python::files::{is_python, is_python_source};
 use crate::source::Source;
 
 /// Keeps the trees between passes, so that only edited files are parsed again.
@@ -53,8 +54,9 @@ impl Trees {
 
     /// `reads_all` parses every file, to test that skipping costs no finding.
     pub fn load(&mut self, project: &Project, modules: &Modules, reads_all: bool) -> Loaded {
-        let is_member = |path: &Path| is_python(path) && (project.has_manifest || project.is_named(path));
-        let members: Vec<_> = project.sources.values().filter(|source| is_member(source.path())).collect();
+        let is_member =
+            |source: &Source| is_python_source(source) && (project.has_manifest || project.is_named(source.path()));
+        let members: Vec<_> = project.sources.values().filter(|source| is_member(source)).collect();
         let seeds: Vec<_> = members.par_iter().copied().filter(|it| reads_all || speaks_of_mcp(it)).collect();
         let sources = project.sources.iter().map(|(path, source)| (path.as_path(), source)).collect();
         let mut search =
@@ -99,6 +101,21 @@ impl Trees {
         }
         loaded
     }
+}
+
+/// Could an import statement of the project lead to this file or folder? Asked before anything is parsed.
+pub fn may_be_imported(project: &Project, module: &Path) -> bool {
+    // A package's own file is offered only once its folder was taken.
+    if is_package(module) {
+        return true;
+    }
+    let Some(name) = module_name(module) else { return false };
+    let finder = memmem::Finder::new(name);
+    let imports_it = |source: &Arc<Source>| {
+        let text = source.text();
+        is_python_source(source) && finder.find(text.as_bytes()).is_some() && import_words(text).contains(name)
+    };
+    project.sources.values().any(imports_it)
 }
 
 fn is_package(path: &Path) -> bool {

@@ -1,12 +1,17 @@
 //! Python: parsing, the model of a project, and the rules for `mcp` 1.x to 2.x.
 
+mod encoding;
+mod files;
+mod language;
 mod load;
 mod manifest;
 mod model;
 mod modules;
 mod origin;
+mod outline;
 mod patch;
 mod renames;
+mod root;
 mod rules;
 mod sdk;
 mod support;
@@ -21,10 +26,13 @@ use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use crate::analysis::{Analysis, Checker};
 use crate::finding::{Edit, Problem};
-use crate::project::{Project, is_python};
+use crate::language::{Analysis, Checker};
+use crate::project::Project;
+use crate::rule::Rule;
 use crate::source::Source;
+use files::is_python_source;
+pub use language::PythonLanguage;
 use load::Trees;
 use manifest::{Code, Files, Usage};
 use model::Model;
@@ -33,7 +41,7 @@ use origin::Origin;
 use rules::Context;
 
 #[derive(Default)]
-pub struct PythonChecker {
+struct PythonChecker {
     trees: RefCell<Trees>,
     /// The edited files as they were.
     originals: Trees,
@@ -43,6 +51,10 @@ pub struct PythonChecker {
     needs: support::Needs,
     /// Parse the files that cannot matter too.
     reads_all: bool,
+    /// Keep the project running on 1.x, and do not move it.
+    pin_only: bool,
+    /// The version of 1.x from which an earlier run moved the project.
+    recalled_version: Option<String>,
 }
 
 impl Checker for PythonChecker {
@@ -55,6 +67,9 @@ impl Checker for PythonChecker {
         let is_being_fixed = self.origin.is_some();
         let origin = self.origin.get_or_insert_with(|| {
             let origin = Origin::of(&model, manifest::declared(files));
+            if let Some(version) = &self.recalled_version {
+                return origin.moved_from(version);
+            }
             let is_old = origin.code == Code::Neutral && rules::uses_old_api(&Context::new(&model, &origin));
             if is_old { Origin { code: Code::Old, ..origin } } else { origin }
         });
@@ -67,7 +82,7 @@ impl Checker for PythonChecker {
         let inventory = survey::inventory(&context, &imports);
         let support_modules = model.support_files.iter().map(|file| file.path().to_owned()).collect();
         let floor = context.floor();
-        let usage = Usage { code: origin.code, floor, imports, support_modules, pin_only: project.pin_only };
+        let usage = Usage { code: origin.code, floor, imports, support_modules, pin_only: self.pin_only };
         findings.extend(manifest::check(files, &usage));
         self.needs = context.into_needs();
         findings.extend(self.needs.findings(project, is_being_fixed));
@@ -77,7 +92,7 @@ impl Checker for PythonChecker {
     }
 
     fn validate(&self, source: &Source) -> Result<(), Problem> {
-        if is_python(source.path()) {
+        if is_python_source(source) {
             let file = self.trees.borrow_mut().parse(&Source::new(source.path(), source.text()))?;
             file.compile_error().map_or(Ok(()), Err)?;
         }
@@ -101,5 +116,19 @@ impl Checker for PythonChecker {
             edits.extend(self.needs.edits(fixed));
         }
         edits
+    }
+
+    /// `unbounded-requirement` asks for a cap, which a project that is being moved does not need.
+    fn runs(&self, rule: Rule) -> bool {
+        let is_about_pinning = rule == Rule::UnboundedRequirement;
+        if self.pin_only { is_about_pinning } else { !is_about_pinning }
+    }
+
+    fn old_version(&self) -> Option<String> {
+        self.origin.as_ref()?.old_version()
+    }
+
+    fn recall_old_version(&mut self, version: &str) {
+        self.recalled_version = Some(version.to_owned());
     }
 }

@@ -6,7 +6,8 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::syntax::{File, Kind, Node};
-use crate::project::{Project, is_python};
+use crate::project::Project;
+use crate::python::files::is_python;
 
 pub struct Modules<'a> {
     root: &'a Path,

@@ -16,6 +16,21 @@ impl Origin {
         Self { code: code(model), declared }
     }
 
+    /// The origin that an earlier run saw, when it stored this `old_version`.
+    pub fn moved_from(mut self, version: &str) -> Self {
+        if matches!(self.code, Code::New | Code::Neutral) {
+            self.code = Code::Old;
+            self.declared.newest_old_minor = version.strip_prefix("1.").and_then(|minor| minor.parse().ok());
+        }
+        self
+    }
+
+    /// `1`, or `1.12` if nothing later than that could have run.
+    pub fn old_version(&self) -> Option<String> {
+        let minor = self.declared.newest_old_minor.map(|minor| format!(".{minor}")).unwrap_or_default();
+        self.is_migrating().then(|| format!("1{minor}"))
+    }
+
     /// Did the project run on 1.x, so that what it did there is what must be kept?
     pub fn is_migrating(&self) -> bool {
         let is_held_below_2 = self.declared.allows_old && !self.declared.allows_new;

@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use super::model::{HandlerKind, Model};
 use super::rules::Context;
 use super::syntax::Kind;
-use crate::analysis::Inventory;
 use crate::finding::Location;
+use crate::language::Inventory;
 use crate::python::manifest::Code;
 use crate::python::sdk::Type;
 

@@ -5,12 +5,13 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 
 use super::*;
+use crate::discovery::discover;
 use crate::finding::Location;
-use crate::project::{Ecosystem, discover};
 
 fn projects(paths: &[PathBuf]) -> Vec<Project> {
     let discovery = discover(paths, &|_| Ok(false)).unwrap();
-    discovery.projects().filter(|project| project.ecosystem == Ecosystem::Python).collect()
+    let projects = discovery.projects(&|_| Ok(false)).filter(|(language, _)| language.name() == "python");
+    projects.map(|(_, project)| project).collect()
 }
 
 fn findings(project: &Project, reads_all: bool) -> BTreeSet<String> {

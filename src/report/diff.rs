@@ -4,21 +4,78 @@ use std::path::Path;
 
 use similar::{Algorithm, ChangeTag, DiffOp};
 
-use super::text::{relative, shown};
 use crate::fix::Change;
+use crate::redaction::looks_secret;
+use crate::wording::{relative, shown};
 
 const CONTEXT_LINES: usize = 3;
 
-pub fn patch(changes: &[Change]) -> Vec<u8> {
+#[derive(Default)]
+pub struct Patch<'a> {
+    pub bytes: Vec<u8>,
+    /// The files that are left out, since their changes cannot be shown without what looks like a credential.
+    pub withheld: Vec<&'a Path>,
+}
+
+pub fn patch(changes: &[Change]) -> Patch<'_> {
     let folder = patch_folder(changes);
-    let mut patch = Vec::new();
+    let mut patch = Patch::default();
     for Change { path, before, after, .. } in changes {
+        let [old, new] = [before, after].map(|bytes| lines(bytes.as_deref().unwrap_or_default()));
+        let is_secret = |line: &[u8]| looks_secret(path, &String::from_utf8_lossy(line));
+        let Some(hunks) = hunks(&old, &new, &is_secret) else {
+            patch.withheld.push(path);
+            continue;
+        };
         let path = folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(relative(path));
         let old_name = before.as_ref().map_or("/dev/null".to_owned(), |_| name("a", path));
-        patch.extend(format!("--- {old_name}\n+++ {}\n", name("b", path)).bytes());
-        push_hunks(&lines(before.as_deref().unwrap_or_default()), &lines(after), &mut patch);
+        let new_name = after.as_ref().map_or("/dev/null".to_owned(), |_| name("b", path));
+        patch.bytes.extend(format!("--- {old_name}\n+++ {new_name}\n").bytes());
+        push_hunks(&hunks, &old, &new, &mut patch.bytes);
     }
     patch
+}
+
+/// The changes with their context, which stops short of a line that looks secret. `None` if such a line cannot be
+/// avoided: it is changed, or is the one line after a change that git needs.
+fn hunks(old: &[&[u8]], new: &[&[u8]], is_secret: &dyn Fn(&[u8]) -> bool) -> Option<Vec<Vec<DiffOp>>> {
+    // Patience anchors on lines that occur once, which keeps a long file with many edits quick.
+    let operations = similar::capture_diff_slices(Algorithm::Patience, old, new);
+    let mut hunks = Vec::new();
+    for group in similar::group_diff_ops(operations, CONTEXT_LINES) {
+        let mut hunk = Vec::new();
+        for (position, &step) in group.iter().enumerate() {
+            let DiffOp::Equal { old_index, new_index, len } = step else {
+                if step.iter_changes(old, new).any(|line| is_secret(line.value())) {
+                    return None;
+                }
+                hunk.push(step);
+                continue;
+            };
+            let context = &old[old_index..old_index + len];
+            let Some(first_secret) = context.iter().position(|line| is_secret(line)) else {
+                hunk.push(step);
+                continue;
+            };
+            if position > 0 {
+                if first_secret == 0 {
+                    return None;
+                }
+                hunk.push(DiffOp::Equal { old_index, new_index, len: first_secret });
+                hunks.push(std::mem::take(&mut hunk));
+            }
+            let skipped = context.iter().rposition(|line| is_secret(line))? + 1;
+            if position + 1 < group.len() {
+                hunk.push(DiffOp::Equal {
+                    old_index: old_index + skipped,
+                    new_index: new_index + skipped,
+                    len: len - skipped,
+                });
+            }
+        }
+        hunks.extend((!hunk.is_empty()).then_some(hunk));
+    }
+    Some(hunks)
 }
 
 /// Where the patch applies, if not in the working folder: git takes no path that leads out of that.
@@ -32,15 +89,14 @@ fn lines(bytes: &[u8]) -> Vec<&[u8]> {
     bytes.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
-fn push_hunks(old: &[&[u8]], new: &[&[u8]], patch: &mut Vec<u8>) {
-    // Patience anchors on lines that occur once, which keeps a long file with many edits quick.
-    let operations = similar::capture_diff_slices(Algorithm::Patience, old, new);
+fn push_hunks(hunks: &[Vec<DiffOp>], old: &[&[u8]], new: &[&[u8]], patch: &mut Vec<u8>) {
     let mut growth = 0;
-    for hunk in similar::group_diff_ops(operations, CONTEXT_LINES) {
+    for hunk in hunks {
         let length = |range: fn(&DiffOp) -> std::ops::Range<usize>| hunk.iter().map(|step| range(step).len()).sum();
         let (old_length, new_length): (usize, usize) = (length(DiffOp::old_range), length(DiffOp::new_range));
         // An insertion's place in the old file is not dependable, so the start comes from the first line there.
-        let start = hunk.iter().map(DiffOp::old_range).find(|range| !range.is_empty()).map_or(0, |range| range.start);
+        let first_old = hunk.iter().map(DiffOp::old_range).find(|range| !range.is_empty());
+        let start = first_old.map_or(old.len(), |range| range.start);
         let (from, to) = (span(start, old_length), span(start.saturating_add_signed(growth), new_length));
         growth += new_length.cast_signed() - old_length.cast_signed();
         patch.extend(format!("@@ -{from} +{to} @@\n").bytes());

@@ -7,9 +7,10 @@ use std::ops::Range;
 
 use miette::{LabeledSpan, MietteError, MietteSpanContents, SourceCode, SourceSpan, SpanContents};
 
-use super::text::{printable, shown};
 use crate::finding::{Finding, Location};
+use crate::redaction::Redactor;
 use crate::source::{Position, Source};
+use crate::wording::{printable, shown};
 
 const MAX_LINES: usize = 16;
 const MAX_LINE_BYTES: usize = 320;
@@ -37,15 +38,15 @@ struct Mark<'a> {
     text: Option<&'a str>,
     /// The marked text, cut to `MAX_LINES`.
     range: Range<usize>,
-    /// The marked lines and one on either side.
+    /// The marked lines and, in source code, one on either side.
     lines: Range<usize>,
 }
 
 impl Excerpts {
-    pub fn of(finding: &Finding) -> Self {
-        let mut groups = vec![vec![Mark::new(&finding.location, None)]];
+    pub fn of(finding: &Finding, redactor: &mut Redactor) -> Self {
+        let mut groups = vec![vec![Mark::new(&finding.location, None, redactor)]];
         for label in &finding.labels {
-            let mark = Mark::new(&label.location, Some(&label.text));
+            let mark = Mark::new(&label.location, Some(&label.text), redactor);
             match groups.iter_mut().find(|group| group.iter().any(|other| other.is_beside(&mark))) {
                 Some(group) => group.push(mark),
                 None => groups.push(vec![mark]),
@@ -57,7 +58,7 @@ impl Excerpts {
         }
         let mut excerpts = Self::default();
         for group in groups.iter().filter(|group| !group[0].location.source.text().is_empty()) {
-            excerpts.push(group);
+            excerpts.push(group, finding, redactor);
         }
         excerpts
     }
@@ -66,10 +67,12 @@ impl Excerpts {
         self.labels.iter().map(|(label, _)| label.clone())
     }
 
-    fn push(&mut self, marks: &[Mark]) {
+    fn push(&mut self, marks: &[Mark], finding: &Finding, redactor: &mut Redactor) {
         let source = &marks[0].location.source;
         let first = marks.iter().map(|mark| mark.lines.start).min().unwrap_or_default();
         let last = marks.iter().map(|mark| mark.lines.end).max().unwrap_or_default();
+        let marked = Vec::from_iter(marks.iter().map(|mark| mark.range.clone()));
+        let redacted = redactor.lines(source, first..last, &marked, Some(finding));
         let start = self.text.len();
         // For each line: the part of it that is shown, and where that went.
         let mut windows: Vec<(Range<usize>, usize)> = Vec::new();
@@ -78,12 +81,12 @@ impl Excerpts {
             let window = window(source.text(), &line, focus.unwrap_or(line.start));
             self.text.push_str(if window.start > line.start { "…" } else { "" });
             windows.push((window.clone(), self.text.len()));
-            self.text.push_str(&printable(&source.text()[window.clone()]));
+            self.text.push_str(&printable(&redacted.text(window.clone())));
             self.text.push_str(if window.end < line.end { "…\n" } else { "\n" });
         }
         let moved = |offset: usize| {
             let (window, start) = windows.iter().rfind(|(window, _)| window.start <= offset).unwrap_or(&windows[0]);
-            start + printable(&source.text()[window.start..offset.clamp(window.start, window.end)]).len()
+            start + printable(&redacted.text(window.start..offset.clamp(window.start, window.end))).len()
         };
         for (index, mark) in marks.iter().enumerate() {
             let (text, span) =
@@ -117,11 +120,14 @@ impl SourceCode for Excerpts {
 }
 
 impl<'a> Mark<'a> {
-    fn new(location: &'a Location, text: Option<&'a str>) -> Self {
+    fn new(location: &'a Location, text: Option<&'a str>, redactor: &mut Redactor) -> Self {
         let (source, start) = (&location.source, location.range.start);
         let limit = lines_from(source, start).take(MAX_LINES).last().map_or(start, |line| line.end);
         let end = start + source.text()[start..location.range.end.min(limit)].trim_end_matches('\n').len();
         let (first, last) = (source.line_at(start), source.line_at(end));
+        if !redactor.shows_context(source) {
+            return Self { location, text, range: start..end, lines: first.start..last.end };
+        }
         let above = source.line_at(first.start.saturating_sub(1));
         let below = lines_from(source, last.start).nth(1).filter(|line| !line.is_empty()).unwrap_or(last);
         let top = if above.is_empty() { first.start } else { above.start };

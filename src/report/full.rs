@@ -7,8 +7,10 @@ use miette::{Diagnostic, GraphicalReportHandler, GraphicalTheme, LabeledSpan, So
 
 use super::excerpt::Excerpts;
 use super::safety;
-use super::text::{BOLD, HINT, counted, fix_flags, heading, place, printable, printable_lines};
+use super::text::{BOLD, HINT, fix_flags, heading, place};
 use crate::finding::{Finding, Safety, Severity};
+use crate::redaction::Redactor;
+use crate::wording::{counted, printable, printable_lines};
 
 /// In the order of printing: a terminal shows the end of the output, so what needs a person comes last.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -30,10 +32,11 @@ pub fn diagnostics(findings: &[Finding], show_all: bool) -> String {
     }
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode()).with_wrap_lines(false);
     let mut out = String::new();
+    let mut redactor = Redactor::default();
     for ((urgency, _), group) in groups {
         let (drawn, rest) = group.split_at(if show_all { group.len() } else { drawn_count(urgency, group.len()) });
         for finding in drawn {
-            draw(&handler, finding, &mut out);
+            draw(&handler, finding, &mut redactor, &mut out);
         }
         if !rest.is_empty() {
             out += &collapsed(rest);
@@ -60,8 +63,8 @@ fn drawn_count(urgency: Urgency, count: usize) -> usize {
     if count <= short_run { count } else { few }
 }
 
-fn draw(handler: &GraphicalReportHandler, finding: &Finding, out: &mut String) {
-    let drawing = Drawing { finding, excerpts: Excerpts::of(finding) };
+fn draw(handler: &GraphicalReportHandler, finding: &Finding, redactor: &mut Redactor, out: &mut String) {
+    let drawing = Drawing { finding, excerpts: Excerpts::of(finding, redactor) };
     if handler.render_report(out, &drawing).is_err() || drawing.excerpts.labels().next().is_none() {
         *out += &format!("    at {}\n", place(&finding.location));
     }

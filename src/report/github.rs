@@ -1,8 +1,9 @@
 //! `--output-format github`: workflow commands that annotate a pull request.
 
 use super::Report;
-use super::text::{described, explanation, place, printable_lines, severity_name, shown};
+use super::text::{explanation, place, severity_name};
 use crate::finding::{Finding, Problem};
+use crate::wording::{printable_lines, shown};
 
 pub fn annotations(report: &Report) -> String {
     let headlines = report.headlines.iter().map(|line| command("notice", &[("title", "mcp-migrate".to_owned())], line));
@@ -29,7 +30,7 @@ fn finding(finding: &Finding) -> String {
 fn problem(problem: &Problem) -> String {
     let mut properties = vec![("title", "mcp-migrate".to_owned()), ("file", shown(&problem.path))];
     properties.extend(problem.position.map(|at| ("line", at.line.to_string())));
-    command("error", &properties, &described(problem))
+    command("error", &properties, &problem.to_string())
 }
 
 fn command(name: &str, properties: &[(&str, String)], message: &str) -> String {

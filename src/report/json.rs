@@ -1,22 +1,23 @@
 //! `--output-format json`. `docs/output.md` describes each field.
 
-use std::path::PathBuf;
-
 use serde_json::{Value, json};
 
-use super::text::{safety_name, severity_name, shown};
-use super::{Report, Survey};
-use crate::analysis::Inventory;
+use super::Report;
+use super::text::{safety_name, severity_name};
 use crate::finding::{Edit, Finding, Fix, Location, Problem};
+use crate::migration::{Survey, Surveyed};
+use crate::redaction::{Redactor, looks_secret};
+use crate::wording::shown;
 
 /// Goes up when a field is removed or changes its meaning, not when one is added.
 pub const VERSION: u32 = 1;
 const MAX_SNIPPET_BYTES: usize = 4096;
 
 pub fn document(report: &Report) -> String {
+    let mut redactor = Redactor::default();
     let mut document = json!({
         "version": VERSION,
-        "findings": Value::from_iter(report.findings.iter().map(finding)),
+        "findings": Value::from_iter(report.findings.iter().map(|found| finding(found, &mut redactor))),
         "problems": Value::from_iter(report.problems.iter().map(problem)),
         "skipped": Value::from_iter(report.skipped.iter().map(problem)),
         "notes": report.notes,
@@ -40,26 +41,38 @@ pub fn printed(value: &Value) -> String {
     text
 }
 
-fn finding(finding: &Finding) -> Value {
-    let labels = finding.labels.iter().map(|label| joined(json!({"text": label.text}), quoted(&label.location)));
+pub(super) fn finding(finding: &Finding, redactor: &mut Redactor) -> Value {
     let what = json!({
         "rule": finding.rule.name(),
         "severity": severity_name(finding.severity),
+        "undecided": finding.is_undecided,
         "message": finding.message,
     });
+    let mut quoted = |location: &Location| {
+        let text = redactor.place(location, Some(finding));
+        joined(span(location), json!({"snippet": text[..text.floor_char_boundary(MAX_SNIPPET_BYTES)]}))
+    };
+    let place = quoted(&finding.location);
+    let labels = finding.labels.iter().map(|label| joined(json!({"text": label.text}), quoted(&label.location)));
     let advice =
         json!({"labels": Value::from_iter(labels), "help": finding.help, "fix": finding.fix.as_ref().map(fix)});
-    joined(joined(what, quoted(&finding.location)), advice)
+    joined(joined(what, place), advice)
 }
 
 fn fix(fix: &Fix) -> Value {
-    let edit = |Edit { location, text }: &Edit| joined(span(location), json!({"old": location.text(), "new": text}));
-    json!({"safety": safety_name(fix.safety), "edits": Value::from_iter(fix.edits.iter().map(edit)), "notes": fix.notes})
+    let edit = |Edit { location, text, removes_file }: &Edit| {
+        joined(span(location), json!({"old": location.text(), "new": text, "removes_file": removes_file}))
+    };
+    let edits = Value::from_iter(showable_edits(fix).iter().map(edit));
+    json!({"safety": safety_name(fix.safety), "edits": edits, "notes": fix.notes})
 }
 
-fn quoted(location: &Location) -> Value {
-    let text = location.text();
-    joined(span(location), json!({"snippet": text[..text.floor_char_boundary(MAX_SNIPPET_BYTES)]}))
+/// All of a fix's edits, or none if one of them would show what looks like a credential.
+pub(super) fn showable_edits(fix: &Fix) -> &[Edit] {
+    let shows_secret = |Edit { location, text, .. }: &Edit| {
+        location.text().lines().chain(text.lines()).any(|line| looks_secret(location.source.path(), line))
+    };
+    if fix.edits.iter().any(shows_secret) { &[] } else { &fix.edits }
 }
 
 fn span(location: &Location) -> Value {
@@ -92,7 +105,7 @@ fn survey(survey: &Survey) -> Value {
     })
 }
 
-fn project((root, inventory): &(PathBuf, Inventory)) -> Value {
+fn project(Surveyed { root, inventory, .. }: &Surveyed) -> Value {
     json!({
         "path": shown(root),
         "sdk": inventory.sdk,

@@ -1,15 +1,15 @@
 //! `--output-format markdown`: the migration plan, for a pull request or an issue.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use serde::Deserialize;
 
-use super::text::{described, fix_flags, printable, printable_lines, shown};
-use super::{Report, Survey, safety, statistics, stream, summary};
-use crate::analysis::Inventory;
+use super::text::fix_flags;
+use super::{Report, safety, statistics, stream, summary};
 use crate::finding::{Finding, Location, Safety, Severity};
+use crate::migration::{Survey, Surveyed};
 use crate::rule::Rule;
+use crate::wording::{printable, printable_lines, shown};
 
 #[derive(Deserialize)]
 struct Plan {
@@ -28,7 +28,7 @@ pub fn plan(report: &Report) -> String {
     let mut blocks = vec![title.to_owned()];
     blocks.extend(report.headlines.iter().map(|line| prose(line)));
     blocks.push(prose(&stream::plain(&summary::verdict(report))));
-    blocks.extend(section("Not checked", report.problems.iter().map(|problem| bullet(&described(problem)))));
+    blocks.extend(section("Not checked", report.problems.iter().map(|problem| bullet(&problem.to_string()))));
     match &report.survey {
         Some(survey) => {
             blocks.extend(table("Inventory", INVENTORY_COLUMNS, survey.projects.iter().map(inventory_row)));
@@ -43,7 +43,7 @@ pub fn plan(report: &Report) -> String {
 
 const INVENTORY_COLUMNS: &[&str] = &["Project", "SDK", "Transport", "Handlers", "Features in use"];
 
-fn inventory_row((root, inventory): &(PathBuf, Inventory)) -> Vec<String> {
+fn inventory_row(Surveyed { root, inventory, .. }: &Surveyed) -> Vec<String> {
     let list = |items: Vec<String>| match items.join(", ") {
         _ if inventory.manifest_only => "source not read".to_owned(),
         list if list.is_empty() => "none found".to_owned(),
@@ -88,9 +88,8 @@ fn manual(report: &Report, survey: &Survey) -> Vec<String> {
     blocks
 }
 
-const TESTS: [&str; 3] = [
-    "On the old code, record what the server says: `mcp-migrate probe --record before.json -- COMMAND`",
-    "Reinstall, then compare the migrated server: `mcp-migrate probe --compare before.json -- COMMAND`",
+const TESTS: [&str; 2] = [
+    "Prove that the server answers as it did before: `mcp-migrate verify`",
     "Check the deployed server through its proxy, if it has one: `mcp-migrate probe URL`",
 ];
 

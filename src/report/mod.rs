@@ -2,31 +2,30 @@
 //!
 //! A command fills in a [`Report`], and prints it with the [`Options`] that it flattens into its arguments.
 
+mod advice;
 mod diff;
 mod excerpt;
 mod full;
 mod github;
 mod json;
 mod markdown;
+mod output_file;
 mod sarif;
 mod statistics;
 mod stream;
 mod summary;
 mod text;
 
-use std::collections::BTreeMap;
-use std::fs;
 use std::io;
 use std::path::PathBuf;
 
-use crate::analysis::Inventory;
 use crate::finding::{Finding, Problem, Safety, Severity};
-use crate::fix::Change;
-use crate::rule::Rule;
+use crate::migration::{Checked, Request, Survey};
+use crate::redaction::without_url_credentials;
+use crate::wording::printable;
 
-pub use diff::patch_folder;
+pub use crate::wording::{counted, shown};
 pub use stream::{print, print_error};
-pub use text::{counted, printable, shell_word, shown};
 
 #[derive(Debug, Default)]
 pub struct Report {
@@ -48,20 +47,6 @@ pub struct Report {
     pub details: serde_json::Map<String, serde_json::Value>,
     /// `None` unless source was checked.
     pub survey: Option<Survey>,
-}
-
-/// The projects that `check` found, and what it did to them.
-#[derive(Debug, Default)]
-pub struct Survey {
-    /// Each project with MCP code, by its root.
-    pub projects: Vec<(PathBuf, Inventory)>,
-    pub fixed: BTreeMap<Rule, usize>,
-    pub changes: Vec<Change>,
-    /// The changes were not written.
-    pub preview: bool,
-    /// Findings that comments and per-file ignores hide.
-    pub ignored: usize,
-    pub baselined: usize,
 }
 
 #[derive(Debug, clap::Args)]
@@ -111,11 +96,38 @@ impl Options {
         if self.statistics && !matches!(self.output_format, Format::Full | Format::Concise | Format::Json) {
             return Err(io::Error::other("`--statistics` prints only the formats full, concise and json"));
         }
-        Ok(())
+        self.output_file.as_deref().map_or(Ok(()), output_file::check)
     }
 }
 
 impl Report {
+    pub fn of_check(checked: Checked, request: &Request) -> Self {
+        let Checked { findings, problems, skipped, survey, .. } = checked;
+        let mut report = Self { findings, problems, skipped, ..Self::default() };
+        report.notes = advice::notes(&report, &survey, request);
+        report.next_steps = advice::next_steps(&report, &survey, request);
+        report.survey = Some(survey);
+        report.hide_url_credentials();
+        report
+    }
+
+    /// A rule may quote a requirement or an address in what it says.
+    fn hide_url_credentials(&mut self) {
+        let mut texts = Vec::from_iter(&mut self.notes);
+        for finding in &mut self.findings {
+            texts.push(&mut finding.message);
+            texts.extend(&mut finding.help);
+            texts.extend(finding.labels.iter_mut().map(|label| &mut label.text));
+            texts.extend(finding.fix.iter_mut().flat_map(|fix| &mut fix.notes));
+        }
+        texts.extend(self.problems.iter_mut().chain(&mut self.skipped).map(|problem| &mut problem.message));
+        let projects = self.survey.iter_mut().flat_map(|survey| &mut survey.projects);
+        texts.extend(projects.filter_map(|project| project.inventory.requirement.as_mut()));
+        for text in texts.into_iter().filter(|text| text.contains("://")) {
+            *text = without_url_credentials(text);
+        }
+    }
+
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
     }
@@ -125,7 +137,7 @@ impl Report {
         let (body, summary) = (self.body(options), self.summary(options));
         let is_for_people = matches!(options.output_format, Format::Full | Format::Concise);
         match &options.output_file {
-            Some(path) => write_file(path, stream::plain(&body).as_bytes())?,
+            Some(path) => output_file::write(path, stream::plain(&body).as_bytes())?,
             None => stream::styled(io::stdout(), &body, options.color)?,
         }
         stream::styled(io::stderr(), &summary::failures(self, options.verbose), options.color)?;
@@ -141,12 +153,13 @@ impl Report {
     /// Prints the changes as a patch, and all else to stderr.
     pub fn print_patch(&self, options: &Options) -> io::Result<()> {
         let changes = self.survey.as_ref().map_or(&[][..], |survey| &survey.changes);
-        let patch = diff::patch(changes);
+        let diff::Patch { bytes: patch, withheld } = diff::patch(changes);
         match &options.output_file {
-            Some(path) => write_file(path, &patch)?,
+            Some(path) => output_file::write(path, &patch)?,
             None => print(&patch)?,
         }
-        let rest = text::concise(&self.findings) + &summary::failures(self, options.verbose) + &self.summary(options);
+        let failures = summary::failures(self, options.verbose) + &summary::withheld(&withheld);
+        let rest = text::concise(&self.findings) + &failures + &self.summary(options);
         stream::styled(io::stderr(), &rest, options.color)
     }
 
@@ -169,17 +182,6 @@ impl Report {
     }
 }
 
-fn write_file(path: &std::path::Path, content: &[u8]) -> io::Result<()> {
-    let folder = path.parent().map_or(Ok(()), fs::create_dir_all);
-    folder.and_then(|()| fs::write(path, content)).map_err(|error| Problem::new(path, error).into())
-}
-
 fn safety(finding: &Finding) -> Option<Safety> {
     finding.fix.as_ref().map(|fix| fix.safety)
-}
-
-impl From<Problem> for io::Error {
-    fn from(problem: Problem) -> Self {
-        Self::other(text::described(&problem))
-    }
 }

@@ -6,10 +6,11 @@ use std::path::Path;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::text::{explanation, fix_flags, relative, safety_name, severity_name, shown};
+use super::text::{explanation, fix_flags, safety_name, severity_name};
 use super::{Report, json};
 use crate::finding::{Edit, Finding, Fix, Location, Problem};
 use crate::rule::Rule;
+use crate::wording::{relative, shown};
 
 const SCHEMA: &str = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json";
 const ESCAPED_IN_PATHS: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_').remove(b'~');
@@ -65,7 +66,7 @@ fn result(finding: &Finding, rules: &[Rule]) -> Value {
 
 fn fix(fix: &Fix) -> Value {
     let mut files: BTreeMap<&Path, Vec<Value>> = BTreeMap::new();
-    for Edit { location, text } in &fix.edits {
+    for Edit { location, text, .. } in super::json::showable_edits(fix) {
         let text = text.replace('\n', location.source.newline());
         let replacement = json!({"deletedRegion": region(location), "insertedContent": {"text": text}});
         files.entry(location.source.path()).or_default().push(replacement);

@@ -6,7 +6,8 @@ use anstream::AutoStream;
 use anstream::stream::{AsLockedWrite, RawStream};
 use clap::ColorChoice;
 
-use super::text::{ERROR, printable_lines};
+use super::text::ERROR;
+use crate::wording::printable_lines;
 
 /// Writes bytes to stdout as they are.
 pub fn print(bytes: &[u8]) -> io::Result<()> {

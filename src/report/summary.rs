@@ -2,24 +2,34 @@
 
 use std::path::Path;
 
-use super::text::{BOLD, ERROR, GOOD, WARNING, counted, described, fix_flags, printable, printable_lines, shown};
-use super::{Report, Survey, safety};
-use crate::analysis::Inventory;
+use super::text::{BOLD, ERROR, GOOD, WARNING, fix_flags, severity_name};
+use super::{Report, safety};
 use crate::finding::{Safety, Severity};
+use crate::fix::Change;
+use crate::language::Inventory;
+use crate::migration::{Mode, Survey};
+use crate::wording::{counted, printable, printable_lines, shown};
 
 /// Longer lists of projects and of skipped files are cut short.
 const MAX_LISTED: usize = 8;
 
 pub fn failures(report: &Report, show_all: bool) -> String {
-    let skipped = report.skipped.iter().map(|problem| format!("{WARNING}skipped:{WARNING:#} {}", described(problem)));
-    let problems = report.problems.iter().map(|problem| format!("{ERROR}error:{ERROR:#} {}", described(problem)));
+    let skipped = report.skipped.iter().map(|problem| format!("{WARNING}skipped:{WARNING:#} {problem}"));
+    let problems = report.problems.iter().map(|problem| format!("{ERROR}error:{ERROR:#} {problem}"));
     listed(skipped, show_all, "skipped file").into_iter().chain(problems).map(|line| line + "\n").collect()
+}
+
+/// Names the files whose changes a patch leaves out.
+pub fn withheld(paths: &[&Path]) -> String {
+    let reason = "its change stands beside what looks like a credential; `--fix` makes it";
+    let line = |path: &&Path| format!("{WARNING}not in the patch:{WARNING:#} {}: {reason}\n", printable(&shown(path)));
+    paths.iter().map(line).collect()
 }
 
 pub fn closing(report: &Report, show_all: bool) -> String {
     let mut lines = Vec::new();
     if let Some(survey) = &report.survey {
-        let projects = survey.projects.iter().map(|(root, inventory)| project_line(root, inventory));
+        let projects = survey.projects.iter().map(|project| project_line(&project.root, &project.inventory));
         lines.extend(listed(projects, show_all, "project"));
         lines.extend(fixed_line(survey));
     }
@@ -73,31 +83,37 @@ pub fn handlers(inventory: &Inventory) -> impl Iterator<Item = String> {
 }
 
 fn fixed_line(survey: &Survey) -> Option<String> {
-    let added: Vec<_> =
-        survey.changes.iter().filter(|change| change.before.is_none()).map(|change| shown(&change.path)).collect();
-    let added = match added.len() {
-        0 => String::new(),
-        1..=3 => format!(", adding {}", printable(&added.join(", "))),
-        count => format!(", {count} of them new"),
+    let named = |verb: &str, adjective: &str, is_meant: fn(&Change) -> bool| {
+        let paths =
+            Vec::from_iter(survey.changes.iter().filter(|change| is_meant(change)).map(|change| shown(&change.path)));
+        match paths.len() {
+            0 => String::new(),
+            1..=3 => format!(", {verb} {}", printable(&paths.join(", "))),
+            count => format!(", {count} of them {adjective}"),
+        }
     };
-    let verb = if survey.preview { "Would fix" } else { "Fixed" };
+    let added = named("adding", "new", |change| change.before.is_none());
+    let removed = named("removing", "removed", |change| change.after.is_none());
+    let verb = if survey.mode == Mode::Preview { "Would fix" } else { "Fixed" };
     let (findings, files) = (counted(survey.fixed.values().sum(), "finding"), counted(survey.changes.len(), "file"));
-    (!survey.changes.is_empty()).then(|| format!("{GOOD}{verb}{GOOD:#} {findings} in {files}{added}."))
+    (!survey.changes.is_empty()).then(|| format!("{GOOD}{verb}{GOOD:#} {findings} in {files}{added}{removed}."))
 }
 
 /// How the run came out, in a sentence or two.
 pub fn verdict(report: &Report) -> String {
     let survey = report.survey.as_ref();
     let was_fixed = survey.is_some_and(|survey| !survey.changes.is_empty());
-    let totals: Vec<_> = [(Severity::Error, "error", ERROR), (Severity::Warning, "warning", WARNING)]
-        .into_iter()
-        .filter(|&(severity, ..)| report.count(severity) > 0)
-        .map(|(severity, noun, style)| format!("{style}{}{style:#}", counted(report.count(severity), noun)))
-        .collect();
+    let totals =
+        Vec::from_iter([Severity::Error, Severity::Warning].into_iter().filter_map(|severity| total(report, severity)));
     let mut sentences = Vec::new();
     if !totals.is_empty() {
         let opening = if was_fixed { "Left:" } else { "Found" };
-        sentences.push(format!("{opening} {}{}.", totals.join(" and "), fixable(report)));
+        sentences.push(format!("{opening} {}.", totals.join(" and ")));
+    }
+    let undecided = report.findings.iter().filter(|finding| finding.is_undecided).count();
+    if undecided > 0 {
+        let places = counted(undecided, "place");
+        sentences.push(format!("{WARNING}Could not tell{WARNING:#} from the source whether {places} will break."));
     }
     if !report.problems.is_empty() {
         sentences.push(format!("{ERROR}Not finished:{ERROR:#} {} above.", counted(report.problems.len(), "failure")));
@@ -105,7 +121,7 @@ pub fn verdict(report: &Report) -> String {
     if sentences.is_empty() {
         sentences.push(match survey.map(|survey| &survey.projects[..]) {
             Some([]) => "No MCP code found.".to_owned(),
-            Some(projects) if projects.iter().any(|(_, inventory)| inventory.manifest_only) => {
+            Some(projects) if projects.iter().any(|project| project.inventory.manifest_only) => {
                 "No findings in what was read.".to_owned()
             }
             _ if was_fixed => format!("{GOOD}Nothing is left to fix.{GOOD:#}"),
@@ -116,18 +132,22 @@ pub fn verdict(report: &Report) -> String {
     sentences.join(" ")
 }
 
-fn fixable(report: &Report) -> String {
-    let count = |wanted| report.findings.iter().filter(|finding| safety(finding) == wanted).count();
+/// "5 errors (3 fixable with `--fix`, 2 for a person)". The parts add up to the total.
+fn total(report: &Report, severity: Severity) -> Option<String> {
+    let findings = Vec::from_iter(report.findings.iter().filter(|finding| finding.severity == severity));
+    let count = |wanted| findings.iter().filter(|finding| safety(finding) == wanted).count();
     let mut parts: Vec<_> = [Safety::Safe, Safety::Unsafe]
         .into_iter()
         .filter(|&safety| count(Some(safety)) > 0)
         .map(|safety| format!("{} fixable with `{}`", count(Some(safety)), fix_flags(safety)))
         .collect();
-    if parts.is_empty() {
-        return String::new();
+    if !parts.is_empty() && count(None) > 0 {
+        parts.push(format!("{} for a person", count(None)));
     }
-    parts.extend((count(None) > 0).then(|| format!("{} for a person", count(None))));
-    format!(" ({})", parts.join(", "))
+    let parts = if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) };
+    let style = if severity == Severity::Error { ERROR } else { WARNING };
+    let total = counted(findings.len(), severity_name(severity));
+    (!findings.is_empty()).then(|| format!("{style}{total}{style:#}{parts}"))
 }
 
 fn hidden(survey: &Survey) -> Option<String> {

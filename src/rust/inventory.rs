@@ -1,7 +1,7 @@
 //! What a project uses of rmcp, for the summary and the migration plan.
 
 use super::model::Model;
-use crate::analysis::Inventory;
+use crate::language::Inventory;
 
 const TRANSPORTS: [(&str, &str); 3] =
     [("stdio", "stdio"), ("StreamableHttpService", "streamable-http"), ("SseServer", "sse")];

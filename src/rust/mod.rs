@@ -3,23 +3,26 @@
 mod api;
 mod cargo;
 mod inventory;
+mod language;
 mod model;
+mod outline;
 mod rules;
 mod syntax;
 mod write;
 
 use std::sync::Arc;
 
-use crate::analysis::{Analysis, Checker};
 use crate::finding::{Edit, Problem};
+use crate::language::{Analysis, Checker};
 use crate::project::{Project, lowercase_name};
 use crate::source::Source;
 use crate::source::toml::Toml;
 use cargo::Cargo;
+pub use language::RustLanguage;
 use model::{File, Files, Model};
 
 #[derive(Default)]
-pub struct RustChecker {
+struct RustChecker {
     original: Option<Cargo>,
     /// Kept from pass to pass, so that only the files that a fix changed are parsed again.
     files: Files,
@@ -29,7 +32,7 @@ pub struct RustChecker {
 
 impl Checker for RustChecker {
     fn check(&mut self, project: &Project) -> Analysis {
-        if project.pin_only || !may_use_rmcp(project) {
+        if !may_use_rmcp(project) {
             return Analysis::default();
         }
         self.refresh(project);

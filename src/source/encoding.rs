@@ -1,11 +1,23 @@
-//! Bytes to text and back, in the encoding that a file declares with a BOM or a Python `coding:` line.
+//! Bytes to text and back, in the encoding that a file declares with a BOM, or in its language's way.
 
 use std::path::Path;
 
 use encoding_rs::{UTF_8, UTF_16BE, UTF_16LE};
 
-use crate::finding::Problem;
-use crate::project::is_python;
+use super::Problem;
+
+/// How a language reads the bytes of its files.
+#[derive(Clone, Copy, Debug)]
+pub struct Dialect {
+    /// The encoding of a file with no BOM, or why it cannot be read.
+    pub declared_codec: fn(&[u8]) -> Result<&'static encoding_rs::Encoding, String>,
+    /// Otherwise a lone CR ends a line only in a file that has no other line ends.
+    pub lone_cr_ends_line: bool,
+}
+
+impl Dialect {
+    pub const PLAIN: Self = Self { declared_codec: |_| Ok(UTF_8), lone_cr_ends_line: false };
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Encoding {
@@ -22,10 +34,13 @@ impl Default for Encoding {
 }
 
 impl Encoding {
-    pub fn decode(path: &Path, mut bytes: Vec<u8>) -> Result<(Self, String), Problem> {
+    pub fn decode(path: &Path, mut bytes: Vec<u8>, dialect: Dialect) -> Result<(Self, String), Problem> {
         let bom = encoding_rs::Encoding::for_bom(&bytes);
         bytes.drain(..bom.map_or(0, |(_, length)| length));
-        let codec = bom.map_or_else(|| declared_codec(path, &bytes), |(codec, _)| Ok(codec))?;
+        let codec = match bom {
+            Some((codec, _)) => codec,
+            None => (dialect.declared_codec)(&bytes).map_err(|message| Problem::new(path, message))?,
+        };
         let encoding = |keeps_bytes| Self { codec, bom: bom.is_some(), keeps_bytes };
         if let Some(text) = codec.decode_without_bom_handling_and_without_replacement(&bytes) {
             let keeps_bytes = bom.is_some() || codec == UTF_8 || codec.encode(&text).0 == bytes;
@@ -58,53 +73,4 @@ impl Encoding {
             _ => Err(Problem::new(path, format!("the fixed text cannot be written in {}", self.codec.name()))),
         }
     }
-}
-
-/// PEP 263: a comment on one of the first two lines of a Python file names its encoding.
-fn declared_codec(path: &Path, bytes: &[u8]) -> Result<&'static encoding_rs::Encoding, Problem> {
-    if !is_python(path) {
-        return Ok(UTF_8);
-    }
-    let label = bytes
-        .split(|&byte| byte == b'\n')
-        .flat_map(|line| line.trim_ascii_end().split(|&byte| byte == b'\r'))
-        .take(2)
-        .map(<[u8]>::trim_ascii)
-        .take_while(|line| line.is_empty() || line.starts_with(b"#"))
-        .find_map(coding_label);
-    let Some(label) = label else { return Ok(UTF_8) };
-    codec_for(&label)
-        .ok_or_else(|| Problem::new(path, format!("its coding line names `{label}`, which is not supported")))
-}
-
-fn coding_label(line: &[u8]) -> Option<String> {
-    let after = memchr::memmem::find_iter(line, b"coding").find_map(|at| match &line[at + "coding".len()..] {
-        [b':' | b'=', rest @ ..] => Some(rest.trim_ascii_start()),
-        _ => None,
-    })?;
-    let label = after.iter().take_while(|byte| byte.is_ascii_alphanumeric() || b"-_.".contains(byte));
-    Some(label.map(|&byte| char::from(byte.to_ascii_lowercase())).collect::<String>()).filter(|label| !label.is_empty())
-}
-
-/// Python spells codecs more freely than the WHATWG labels that `encoding_rs` knows.
-fn codec_for(label: &str) -> Option<&'static encoding_rs::Encoding> {
-    let label = label.replace('_', "-");
-    // Emacs adds the kind of line end.
-    let label = match ["-unix", "-dos", "-mac"].iter().find_map(|end| label.strip_suffix(end)).unwrap_or(&label) {
-        "cp932" => "sjis",
-        "latin" | "iso-latin-1" | "8859" => "latin1",
-        "mac-roman" | "macroman" => "macintosh",
-        "eucjp" | "ujis" => "euc-jp",
-        "cp874" => "windows-874",
-        "utf" | "u8" | "cp65001" => "utf-8",
-        "cp936" => "gbk",
-        "cp949" => "euc-kr",
-        "cp950" => "big5",
-        utf8 if utf8.starts_with("utf-8-") => "utf-8",
-        other => other,
-    };
-    [label.to_owned(), label.replace('-', "")]
-        .iter()
-        .find_map(|label| encoding_rs::Encoding::for_label(label.as_bytes()))
-        .filter(|codec| codec.output_encoding() == *codec)
 }

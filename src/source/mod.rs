@@ -4,6 +4,9 @@
 mod encoding;
 pub mod json;
 pub mod lines;
+mod location;
+pub mod outline;
+mod problem;
 pub mod template;
 #[cfg(test)]
 mod tests;
@@ -14,15 +17,18 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
-use crate::finding::{Location, Problem};
-use crate::project::is_python;
+pub use encoding::Dialect;
 use encoding::Encoding;
+pub use location::{Edit, Location};
+pub use problem::Problem;
 
 #[derive(Debug)]
 pub struct Source {
     path: PathBuf,
     text: String,
     encoding: Encoding,
+    dialect: Dialect,
+    is_file: bool,
     /// The line ends that are not LF in the file, by their offsets in `text`.
     other_ends: Vec<(usize, &'static str)>,
     line_starts: OnceLock<Vec<usize>>,
@@ -37,18 +43,21 @@ pub struct Position {
 
 impl Source {
     pub fn decode(path: PathBuf, bytes: Vec<u8>) -> Result<Arc<Self>, Problem> {
-        let (encoding, text) = Encoding::decode(&path, bytes)?;
-        Ok(Self::with_encoding(path, text, encoding))
+        Self::decode_as(Dialect::PLAIN, path, bytes)
+    }
+
+    pub fn decode_as(dialect: Dialect, path: PathBuf, bytes: Vec<u8>) -> Result<Arc<Self>, Problem> {
+        let (encoding, text) = Encoding::decode(&path, bytes, dialect)?;
+        Ok(Arc::new(Self { is_file: true, ..Self::from_raw(path, text, encoding, dialect) }))
     }
 
     /// Text that was not read from a file, such as a module that a fix adds.
     pub fn new(path: impl Into<PathBuf>, text: impl Into<String>) -> Arc<Self> {
-        Self::with_encoding(path.into(), text.into(), Encoding::default())
+        Arc::new(Self::from_raw(path.into(), text.into(), Encoding::default(), Dialect::PLAIN))
     }
 
-    fn with_encoding(path: PathBuf, raw: String, encoding: Encoding) -> Arc<Self> {
-        // Python ends a line at any lone CR. Elsewhere that holds only for a file with no other line ends.
-        let cr_ends_lines = || is_python(&path) || memchr::memchr(b'\n', raw.as_bytes()).is_none();
+    fn from_raw(path: PathBuf, raw: String, encoding: Encoding, dialect: Dialect) -> Self {
+        let cr_ends_lines = || dialect.lone_cr_ends_line || memchr::memchr(b'\n', raw.as_bytes()).is_none();
         let cr_ends_lines = std::cell::LazyCell::new(cr_ends_lines);
         let (mut text, mut other_ends, mut done) = (String::new(), Vec::new(), 0);
         for at in memchr::memchr_iter(b'\r', raw.as_bytes()) {
@@ -61,11 +70,16 @@ impl Source {
             }
         }
         let text = if other_ends.is_empty() { raw } else { text + &raw[done..] };
-        Arc::new(Self { path, text, encoding, other_ends, line_starts: OnceLock::new() })
+        Self { path, text, encoding, dialect, is_file: false, other_ends, line_starts: OnceLock::new() }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Was the text read from one of the user's files, and not made by this program?
+    pub fn is_file(&self) -> bool {
+        self.is_file
     }
 
     pub fn text(&self) -> &str {
@@ -125,7 +139,7 @@ impl Source {
             done = range.end;
         }
         self.push_raw(done..self.text.len(), &mut raw);
-        Self::with_encoding(self.path.clone(), raw, self.encoding)
+        Arc::new(Self { is_file: self.is_file, ..Self::from_raw(self.path.clone(), raw, self.encoding, self.dialect) })
     }
 
     fn push_raw(&self, range: Range<usize>, raw: &mut String) {

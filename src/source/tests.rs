@@ -2,9 +2,11 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
 use super::*;
+use crate::language::Language;
+use crate::python::PythonLanguage;
 
 fn decoded(bytes: &[u8]) -> Result<Arc<Source>, Problem> {
-    Source::decode("a.py".into(), bytes.to_vec())
+    Source::decode_as(PythonLanguage.dialect(Path::new("a.py"), bytes), "a.py".into(), bytes.to_vec())
 }
 
 #[test]
@@ -60,7 +62,8 @@ proptest! {
             1 => format!("\u{feff}{text}").into_bytes(),
             _ => format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect(),
         };
-        let source = Source::decode(name.into(), encoded(format!("{head}OLD{tail}"))).unwrap();
+        let bytes = encoded(format!("{head}OLD{tail}"));
+        let source = Source::decode_as(PythonLanguage.dialect(Path::new(name), &bytes), name.into(), bytes).unwrap();
         let start = source.text().find("OLD").unwrap();
         let edited = source.edited([(start..start + 3, "néw")]);
         prop_assert_eq!(edited.to_bytes().unwrap(), encoded(format!("{head}néw{tail}")));

@@ -6,6 +6,7 @@ const WRITE: [&str; 2] = ["--write-baseline", "ci/baseline.json"];
 const READ: [&str; 2] = ["--baseline", "ci/baseline.json"];
 /// As the first release wrote it. Every later one must read it.
 const VERSION_1: &str = include_str!("../../testdata/stored/baseline-1.json");
+const VERSION_2: &str = include_str!("../../testdata/stored/baseline-2.json");
 const MODULES: &str = "module tides\n\nrequire github.com/mark3labs/mcp-go v0.43.0\n";
 
 fn project() -> Scratch {
@@ -13,11 +14,11 @@ fn project() -> Scratch {
 }
 
 #[test]
-fn version_1_is_written_and_read() {
+fn version_2_is_written_and_both_versions_are_read() {
     let project = project();
     project.check(&WRITE).exits(0).says("Wrote the baseline `ci/baseline.json`.");
-    assert_eq!(project.read("ci/baseline.json"), VERSION_1);
-    for saved in [VERSION_1.to_owned(), format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))] {
+    assert_eq!(project.read("ci/baseline.json"), VERSION_2);
+    for saved in [VERSION_2.to_owned(), VERSION_1.to_owned(), format!("\u{feff}{}", VERSION_1.replace('\n', "\r\n"))] {
         project.write("ci/baseline.json", saved);
         project.check(&[&READ[..], &["--fail-on-warnings"]].concat()).exits(0).says("2 in the baseline");
     }
@@ -40,7 +41,7 @@ fn a_configured_baseline_works_from_any_folder_and_can_be_rewritten() {
     project.write("mcp-migrate.toml", "baseline = \"ci/baseline.json\"");
     project.check(&WRITE).exits(0);
     project.check(&WRITE).exits(0);
-    assert_eq!(project.read("ci/baseline.json"), VERSION_1);
+    assert_eq!(project.read("ci/baseline.json"), VERSION_2);
     project.check_in("go", &[]).exits(0);
     project.check_in("go", &["--no-baseline"]).exits(1);
 }
@@ -56,10 +57,19 @@ fn rewriting_for_one_folder_keeps_what_was_accepted_elsewhere() {
 }
 
 #[test]
+fn rewriting_version_1_keeps_its_other_entries_and_drops_their_text() {
+    let project = project();
+    project.write("ci/baseline.json", VERSION_1);
+    project.check(&[&WRITE[..], &["go"]].concat()).exits(0);
+    assert!(!project.read("ci/baseline.json").contains("tides.example"));
+    project.check(&[&READ[..], &["--fail-on-warnings"]].concat()).exits(0).says("2 in the baseline");
+}
+
+#[test]
 fn a_baseline_that_cannot_be_read_is_exit_2() {
     let project = project();
     for (content, complaint) in [
-        (VERSION_1.replace("\"version\": 1", "\"version\": 2").as_str(), "format version 2"),
+        (VERSION_1.replace("\"version\": 1", "\"version\": 3").as_str(), "format version 3"),
         (&format!("<<<<<<< HEAD\n{VERSION_1}"), "not a baseline"),
         ("[]", "not a baseline"),
     ] {

@@ -9,10 +9,15 @@ mod discovery;
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 mod faults;
 mod formats;
+mod imported_files;
+mod layers;
 #[cfg(target_os = "linux")]
 mod limits;
+mod open_errors;
+mod output_file;
 mod patch;
 mod properties;
+mod secrets;
 mod source;
 mod terminal;
 #[cfg(unix)]

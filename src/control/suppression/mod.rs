@@ -1,6 +1,5 @@
 //! `# mcp-migrate: ignore[rule]` and `# mcp-migrate: file-ignore[rule]` comments.
 
-mod layout;
 #[cfg(test)]
 mod tests;
 
@@ -9,9 +8,10 @@ use std::sync::Arc;
 
 use super::selection::Selector;
 use crate::finding::{Finding, Location};
+use crate::languages;
 use crate::rule::Rule;
 use crate::source::Source;
-use layout::Comment;
+use crate::source::outline::{Comment, Outline};
 
 const PREFIX: &str = "mcp-migrate:";
 const FORMS: &str =
@@ -41,7 +41,8 @@ impl Suppressions {
 
     pub fn read(source: &Arc<Source>) -> Self {
         let mut suppressions = Self::default();
-        for comment in layout::comments(source) {
+        let outline = languages::outline(source).unwrap_or_else(|| Outline::of_lines(source));
+        for comment in outline.comments {
             let text = &source.text()[comment.range.clone()];
             let starts: Vec<usize> = text.match_indices(PREFIX).map(|(at, _)| at).collect();
             for (index, &start) in starts.iter().enumerate().filter(|&(_, &start)| follows_opener(&text[..start])) {

@@ -1,7 +1,7 @@
 //! Damaged manifests and launch files must not crash a reader, and a fix must leave a sound file sound.
 //! The seed is fixed unless `PROPTEST_RNG_SEED` gives another; `PROPTEST_CASES` makes the run longer.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use proptest::prelude::*;
@@ -11,7 +11,7 @@ use proptest::test_runner::RngSeed;
 use super::{Code, Files, Usage, check, declared, validate};
 use crate::finding::Problem;
 use crate::fix::Batch;
-use crate::project::{Ecosystem, Project};
+use crate::project::Project;
 use crate::python::syntax::File;
 use crate::source::Source;
 
@@ -137,23 +137,22 @@ fn damaged(samples: &'static [Sample]) -> impl Strategy<Value = (&'static str, S
     })
 }
 
-fn project_with(name: &str, text: &str, pin_only: bool) -> Project {
+fn project_with(name: &str, text: &str) -> Project {
     let root = PathBuf::from("/project");
     let files = [("server.py", "import httpx\nfrom _mcp_compat import x\n"), ("_mcp_compat.py", ""), (name, text)];
     let sources = files.map(|(name, text)| (root.join(name), Source::new(root.join(name), text))).into();
-    let ecosystem = Ecosystem::of(Path::new(name)).unwrap();
     let named = Arc::from([root.clone()]);
-    Project { root, ecosystem, has_manifest: true, sources, unreadable: Vec::new(), named, pin_only }
+    Project { root, has_manifest: true, sources, unreadable: Vec::new(), named }
 }
 
 fn parse(source: &Arc<Source>) -> Result<Arc<File>, Problem> {
     File::parse(source).map(Arc::new)
 }
 
-fn fixes_settle(mut project: Project) -> bool {
+fn fixes_settle(mut project: Project, pin_only: bool) -> bool {
     let import = project.sources[&project.root.join("server.py")].at(0..6);
     let imports = [("mcp".to_owned(), import)].into();
-    let usage = Usage { code: Code::Old, imports, pin_only: project.pin_only, ..Usage::default() };
+    let usage = Usage { code: Code::Old, imports, pin_only, ..Usage::default() };
     (0..10).any(|_| {
         let findings = check(Files { project: &project, parse: &parse }, &usage);
         let mut batch = Batch::default();
@@ -173,9 +172,9 @@ fn fixes_settle(mut project: Project) -> bool {
 }
 
 fn assert_survives(name: &str, text: &str) {
-    declared(Files { project: &project_with(name, text, false), parse: &parse });
+    declared(Files { project: &project_with(name, text), parse: &parse });
     for pin_only in [false, true] {
-        assert!(fixes_settle(project_with(name, text, pin_only)), "{name}: {text:?}");
+        assert!(fixes_settle(project_with(name, text), pin_only), "{name}: {text:?}");
     }
 }
 

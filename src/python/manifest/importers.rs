@@ -5,7 +5,8 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::finding::{Location, Problem};
-use crate::project::{Project, is_python, lowercase_name};
+use crate::project::{Project, lowercase_name};
+use crate::python::files::is_python_source;
 use crate::python::syntax::{File, Kind, Node};
 use crate::source::Source;
 
@@ -23,7 +24,7 @@ impl Files<'_> {
     /// The first import of `module` in the first wanted file that has one.
     pub fn import_of(self, module: &str, is_wanted: impl Fn(&Path) -> bool) -> Option<Location> {
         let wanted =
-            self.project.sources.values().filter(|source| is_python(source.path()) && is_wanted(source.path()));
+            self.project.sources.values().filter(|source| is_python_source(source) && is_wanted(source.path()));
         let mut likely = wanted.filter(|source| may_import(source, module) && !self.is_shadowed(source.path(), module));
         likely.find_map(|source| first_import(&*(self.parse)(source).ok()?, module))
     }

@@ -3,7 +3,9 @@
 use std::path::Path;
 
 use crate::launch;
-use crate::project::{is_python, lowercase_name};
+use crate::project::lowercase_name;
+use crate::python::files::{is_python, is_python_source};
+use crate::source::Source;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -21,6 +23,11 @@ pub enum Kind {
 }
 
 impl Kind {
+    /// Also knows a Python script that has no extension.
+    pub fn of_source(source: &Source) -> Option<Self> {
+        Self::of(source.path()).or_else(|| is_python_source(source).then_some(Self::Python))
+    }
+
     pub fn of(path: &Path) -> Option<Self> {
         let name = lowercase_name(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));

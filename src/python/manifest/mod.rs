@@ -3,6 +3,7 @@
 #[cfg(test)]
 mod fuzz;
 mod importers;
+mod install;
 mod kind;
 mod list;
 mod read;
@@ -15,6 +16,8 @@ mod versions;
 use crate::finding::{Finding, Problem};
 use crate::source::Source;
 pub use importers::{Files, Parse, is_test};
+pub use install::install_command;
+pub use kind::Kind;
 use list::{Manifests, Role};
 pub use usage::{Code, Usage};
 

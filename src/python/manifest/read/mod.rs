@@ -52,7 +52,7 @@ pub fn file(source: &Arc<Source>, parse: Parse, manifests: &mut Manifests) -> Re
 }
 
 fn by_kind(source: &Arc<Source>, parse: Parse, manifests: &mut Manifests) -> Result<(), Problem> {
-    match Kind::of(source.path()) {
+    match Kind::of_source(source) {
         Some(Kind::Python) => pyproject::read_script_header(source, manifests)?,
         Some(Kind::Pyproject) => pyproject::read(source, manifests)?,
         Some(Kind::Pipfile) => pyproject::read_pipfile(source, manifests)?,

@@ -2,7 +2,7 @@
 
 use super::context::Context;
 use crate::finding::{Finding, Fix, Location};
-use crate::project::is_python;
+use crate::python::files::is_python_source;
 use crate::python::manifest::importers::Files;
 use crate::python::manifest::list::{List, Manifests, Role};
 use crate::python::manifest::requirement::Requirement;
@@ -85,7 +85,7 @@ pub fn is_old_only(fastmcp: &Requirement) -> bool {
 /// An import of the package, or a launch file that runs its command.
 pub fn first_use(files: Files) -> Option<Location> {
     files.import_of("fastmcp", |_| true).or_else(|| {
-        files.project.sources.values().filter(|source| !is_python(source.path())).find_map(|source| {
+        files.project.sources.values().filter(|source| !is_python_source(source)).find_map(|source| {
             let text = source.text();
             let is_run = |rest: &str| rest.trim_start_matches(['"', '\'', ',', ' ', '\n']).starts_with("run");
             let (at, name) = text.match_indices("fastmcp").find(|(at, name)| is_run(&text[at + name.len()..]))?;

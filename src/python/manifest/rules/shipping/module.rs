@@ -5,7 +5,8 @@ use std::path::Path;
 use globset::Glob;
 
 use crate::finding::{Edit, Location};
-use crate::project::{Project, is_python};
+use crate::project::Project;
+use crate::python::files::is_python;
 
 pub struct Module<'a> {
     pub project: &'a Project,

@@ -5,8 +5,9 @@ use std::sync::mpsc;
 
 use ignore::{DirEntry, WalkBuilder, WalkState};
 
-use super::Ecosystem;
 use crate::finding::Problem;
+use crate::language::Language;
+use crate::languages;
 
 /// Says whether the user has excluded a file or folder.
 pub type Excludes<'a> = &'a (dyn Fn(&Path) -> Result<bool, Problem> + Sync);
@@ -35,10 +36,9 @@ const SKIPPED_FOLDERS: &[&str] = &[
 /// Skipped unless they are a package or a module.
 const OUTPUT_FOLDERS: [&str; 4] = ["target", "venv", "dist", "build/lib"];
 
-#[derive(Debug)]
 pub enum Found {
     /// For a link to a file, also where it leads.
-    File(PathBuf, Ecosystem, Option<PathBuf>),
+    File(PathBuf, &'static dyn Language, Option<PathBuf>),
     /// Links to folders are not followed, so they cannot loop.
     FolderLink(PathBuf, PathBuf),
     Unlisted(Problem),
@@ -48,7 +48,9 @@ pub enum Found {
 pub fn walk(path: &Path, depth: Option<usize>, excludes: Excludes) -> Result<Vec<Found>, Problem> {
     // A hook may name a thousand files, and a walk starts threads.
     if path.is_file() {
-        return Ok(Vec::from_iter(Ecosystem::of(path).map(|ecosystem| Found::File(path.to_owned(), ecosystem, None))));
+        return Ok(Vec::from_iter(
+            languages::claiming(path).map(|language| Found::File(path.to_owned(), language, None)),
+        ));
     }
     let found = walk_with(builder(path, depth).parents(true), path, excludes)?;
     if !found.is_empty() {
@@ -82,32 +84,32 @@ fn walk_with(builder: &WalkBuilder, root: &Path, excludes: Excludes) -> Result<V
 
 fn visit(entry: DirEntry, excludes: Excludes) -> (Option<Result<Found, Problem>>, WalkState) {
     let is_folder = entry.file_type().is_some_and(|kind| kind.is_dir());
-    let ecosystem = Ecosystem::of(entry.path()).filter(|_| !is_folder);
-    if entry.depth() > 0 && (is_folder || ecosystem.is_some() || entry.path_is_symlink()) {
+    let language = if is_folder { None } else { languages::claiming(entry.path()) };
+    if entry.depth() > 0 && (is_folder || language.is_some() || entry.path_is_symlink()) {
         match excludes(entry.path()) {
             Err(problem) => return (Some(Err(problem)), WalkState::Quit),
-            Ok(is_excluded) if is_excluded || (ecosystem.is_none() && is_skipped(entry.path())) => {
+            Ok(is_excluded) if is_excluded || (language.is_none() && is_skipped(entry.path())) => {
                 return (None, WalkState::Skip);
             }
             Ok(_) => {}
         }
     }
-    (classify(entry, ecosystem).map(Ok), WalkState::Continue)
+    (classify(entry, language).map(Ok), WalkState::Continue)
 }
 
 /// FIFOs, sockets, devices and broken links are nobody's source, and reading one could block.
-fn classify(entry: DirEntry, ecosystem: Option<Ecosystem>) -> Option<Found> {
+fn classify(entry: DirEntry, language: Option<&'static dyn Language>) -> Option<Found> {
     if !entry.path_is_symlink() {
-        return entry.file_type()?.is_file().then_some(Found::File(entry.into_path(), ecosystem?, None));
+        return entry.file_type()?.is_file().then_some(Found::File(entry.into_path(), language?, None));
     }
     let target = entry.path().canonicalize().ok()?;
     if target.is_dir() {
         return Some(Found::FolderLink(entry.into_path(), target));
     }
-    target.is_file().then_some(Found::File(entry.into_path(), ecosystem?, Some(target)))
+    target.is_file().then_some(Found::File(entry.into_path(), language?, Some(target)))
 }
 
-fn is_skipped(folder: &Path) -> bool {
+pub fn is_skipped(folder: &Path) -> bool {
     let holds = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
     let is_module = || holds(&["__init__.py", "mod.rs"]) || folder.with_extension("rs").exists();
     folder.file_name().is_some_and(|name| SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped))

@@ -1,33 +1,22 @@
 //! Projects: the files that move to a new SDK together.
 
-mod discover;
-mod kind;
-mod roots;
-mod walk;
-
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::finding::Problem;
-use crate::source::Source;
-
-pub use discover::{Discovery, discover};
-pub use kind::{Ecosystem, Kind, is_python, lowercase_name};
+use crate::source::{Problem, Source};
 
 #[derive(Clone, Debug)]
 pub struct Project {
     /// Absolute, like every path in a project.
     pub root: PathBuf,
-    pub ecosystem: Ecosystem,
     /// Without a manifest, only the named files and those that they import belong together.
     pub has_manifest: bool,
     pub sources: BTreeMap<PathBuf, Arc<Source>>,
     pub unreadable: Vec<Unreadable>,
     /// The paths on the command line. The rest of the project is read, but never reported on or written.
     pub named: Arc<[PathBuf]>,
-    /// The user wants the project kept running on the old SDK, and not moved.
-    pub pin_only: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -51,4 +40,18 @@ pub fn mentions_mcp(bytes: &[u8]) -> bool {
         };
         is_word(b"mcp", 1) && !is_word(b"memcpy", 3)
     })
+}
+
+pub fn lowercase_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().to_ascii_lowercase()
+}
+
+/// The folder and those above it, up to the root of its repository.
+pub fn within_repository(folder: &Path) -> impl Iterator<Item = &Path> {
+    std::iter::successors(Some(folder), |folder| folder.parent().filter(|_| !folder.join(".git").exists()))
+}
+
+/// What a folder holds, or nothing if it cannot be listed.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect()
 }

@@ -1,0 +1,157 @@
+//! From the paths on the command line to projects held in memory.
+
+mod passed_over;
+mod read;
+mod roots;
+mod walk;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use crate::finding::Problem;
+use crate::language::Language;
+use crate::project::Project;
+use crate::{languages, launch};
+use roots::Roots;
+use walk::{Excludes, Found, walk};
+
+/// A lone script may sit in a folder of any size, so only its close neighbours are read.
+const NEIGHBOUR_DEPTH: usize = 3;
+
+/// The projects that have a file under the named paths, not yet read.
+pub struct Discovery {
+    pub named: Arc<[PathBuf]>,
+    /// Folders that could not be listed.
+    pub problems: Vec<Problem>,
+    /// What the user may think was checked, and is not.
+    pub skipped: Vec<Problem>,
+    members: BTreeMap<Home, Members>,
+}
+
+/// What tells one project from another.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+struct Home {
+    root: PathBuf,
+    language: &'static str,
+    has_manifest: bool,
+}
+
+struct Members {
+    language: &'static dyn Language,
+    /// Each file and, for a link, where it leads.
+    files: BTreeMap<PathBuf, Option<PathBuf>>,
+}
+
+impl Home {
+    /// `fallback` is the root of a file that has no manifest above it.
+    fn of(file: &Path, language: &dyn Language, fallback: &Path, roots: &mut Roots) -> Self {
+        let root = roots.of(file.parent().unwrap_or(fallback), language);
+        let has_manifest = root.is_some();
+        Self { root: root.unwrap_or_else(|| fallback.to_owned()), language: language.name(), has_manifest }
+    }
+}
+
+pub fn discover(paths: &[PathBuf], excludes: Excludes) -> Result<Discovery, Problem> {
+    let named = outermost(paths)?;
+    let mut discovery =
+        Discovery { named: Arc::clone(&named), problems: Vec::new(), skipped: Vec::new(), members: BTreeMap::new() };
+    let mut roots = Roots::default();
+    for path in named.iter() {
+        discovery.add_named(path, &mut roots, excludes)?;
+    }
+    discovery.add_rest_of_projects(&mut roots, excludes)?;
+    Ok(discovery)
+}
+
+/// The real paths, without those that lie within another.
+fn outermost(paths: &[PathBuf]) -> Result<Arc<[PathBuf]>, Problem> {
+    let real = |path: &PathBuf| match path.canonicalize() {
+        Ok(real) if real.is_dir() || real.is_file() => Ok(real),
+        Ok(_) => Err(Problem::new(path, "not a regular file or a folder")),
+        Err(error) => Err(Problem::new(path, error)),
+    };
+    let mut named = Vec::from_iter(paths.iter().map(real).collect::<Result<BTreeSet<_>, _>>()?);
+    named.dedup_by(|later, earlier| later.starts_with(earlier));
+    Ok(named.into())
+}
+
+fn is_under(path: &Path, named: &[PathBuf]) -> bool {
+    named.iter().any(|named| path.starts_with(named))
+}
+
+impl Discovery {
+    pub fn roots(&self) -> BTreeSet<&Path> {
+        self.members.keys().map(|home| home.root.as_path()).collect()
+    }
+
+    /// Each project is read when it is asked for, so a tree of many is never all in memory.
+    pub fn projects<'a>(
+        &'a self,
+        excludes: Excludes<'a>,
+    ) -> impl IndexedParallelIterator<Item = (&'static dyn Language, Project)> + 'a {
+        Vec::from_iter(&self.members).into_par_iter().map(move |(home, Members { language, files })| {
+            let mut project = Project {
+                root: home.root.clone(),
+                has_manifest: home.has_manifest,
+                sources: BTreeMap::new(),
+                unreadable: Vec::new(),
+                named: Arc::clone(&self.named),
+            };
+            let is_read_by_own_name = |target: &PathBuf| files.contains_key(target);
+            let distinct = files.iter().filter(|(_, target)| !target.as_ref().is_some_and(is_read_by_own_name));
+            read::add_files(&mut project, *language, distinct.map(|(path, _)| path.as_path()).collect());
+            passed_over::add_imported(&mut project, *language, excludes);
+            (*language, project)
+        })
+    }
+
+    fn add_named(&mut self, path: &Path, roots: &mut Roots, excludes: Excludes) -> Result<(), Problem> {
+        let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
+        if path != folder && languages::claiming(path).is_none() {
+            let reason = "not a source file, manifest or launch file that is known by its name";
+            self.skipped.push(Problem::new(path, reason));
+        }
+        let mut launch_files = Vec::new();
+        for found in walk(path, None, excludes)? {
+            match found {
+                Found::File(file, language, target) => {
+                    launch_files.extend(launch::is_launch_file(&file).then(|| (file.clone(), target.clone())));
+                    let members = self.members.entry(Home::of(&file, language, folder, roots));
+                    members.or_insert_with(|| Members { language, files: BTreeMap::new() }).files.insert(file, target);
+                }
+                Found::FolderLink(_, target) if is_under(&target, &self.named) => {}
+                Found::FolderLink(link, _) => {
+                    self.skipped.push(Problem::new(link, "a link to a folder elsewhere; name it to have it checked"));
+                }
+                Found::Unlisted(problem) => self.problems.push(problem),
+            }
+        }
+        // One Dockerfile or workflow may build projects of several languages.
+        for (file, target) in launch_files {
+            for &language in languages::ALL {
+                if let Some(members) = self.members.get_mut(&Home::of(&file, language, folder, roots)) {
+                    members.files.insert(file.clone(), target.clone());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A project is read whole, even if only a part of it was named.
+    fn add_rest_of_projects(&mut self, roots: &mut Roots, excludes: Excludes) -> Result<(), Problem> {
+        for (home, members) in self.members.iter_mut().filter(|(home, _)| !is_under(&home.root, &self.named)) {
+            for found in walk(&home.root, (!home.has_manifest).then_some(NEIGHBOUR_DEPTH), excludes)? {
+                if let Found::File(file, language, target) = found
+                    && (language.name() == home.language || launch::is_launch_file(&file))
+                    && Home::of(&file, members.language, &home.root, roots) == *home
+                {
+                    members.files.insert(file, target);
+                }
+            }
+        }
+        Ok(())
+    }
+}
