@@ -20,5 +20,6 @@ mod rule;
 mod rust;
 mod source;
 mod wording;
+mod tree;
 
 pub use cli::run;

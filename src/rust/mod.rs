@@ -6,11 +6,9 @@ mod inventory;
 mod language;
 mod model;
 mod outline;
+mod patch;
 mod rules;
 mod syntax;
-mod write;
-
-use std::sync::Arc;
 
 use crate::finding::{Edit, Problem};
 use crate::language::{Analysis, Checker};
@@ -19,7 +17,7 @@ use crate::source::Source;
 use crate::source::toml::Toml;
 use cargo::Cargo;
 pub use language::RustLanguage;
-use model::{File, Files, Model};
+use model::{Files, Model};
 
 #[derive(Default)]
 struct RustChecker {
@@ -61,18 +59,16 @@ impl Checker for RustChecker {
             return Vec::new();
         }
         let cargo = Cargo::read(fixed);
-        let edits = write::tidy(&Model::new(&cargo, &cargo, &self.files), original);
+        let edits = patch::tidy(&Model::new(&cargo, &cargo, &self.files), original);
         self.is_finished = edits.is_empty();
-        if self.is_finished { write::reformat(&cargo, original, fixed) } else { edits }
+        if self.is_finished { patch::reformat(&cargo, original, fixed) } else { edits }
     }
 }
 
 impl RustChecker {
     fn refresh(&mut self, project: &Project) {
-        for (path, source) in project.sources.iter().filter(|(_, source)| is_rust(source)) {
-            if !self.files.get(path).is_some_and(|file| Arc::ptr_eq(&file.source, source)) {
-                self.files.insert(path.clone(), File::new(source));
-            }
+        for source in project.sources.values().filter(|source| is_rust(source)) {
+            self.files.update(source);
         }
     }
 }

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use super::Patch;
 use crate::python::syntax::{Kind, Node};
+use crate::tree::layout::{self, indented};
 
 impl Patch<'_, '_> {
     /// `code` is unindented, and may have several lines. Fails for a statement that shares its line.
@@ -76,21 +77,14 @@ fn with_gap(statement: Node, lines: Range<usize>) -> Range<usize> {
     lines.start - usize::from(is_paragraph)..lines.end + usize::from(opens_block)
 }
 
-fn indented(code: &str, indentation: &str) -> String {
-    code.split('\n')
-        .map(|line| if line.is_empty() { "\n".to_owned() } else { format!("{indentation}{line}\n") })
-        .collect()
-}
-
 /// A node's text with the indentation of its first line taken off the others. Lines in strings stay as they are,
 /// so text that holds a string of several lines must not be indented again.
 pub fn reindented(node: Node) -> String {
-    node.text().replace(&format!("\n{}", node.indentation()), "\n")
+    layout::unindented(node.text(), node.indentation())
 }
 
 /// One level of indentation, as the file has it.
 pub fn indent_unit(near: Node<'_>) -> &str {
     let blocks = [Kind::Function, Kind::If, Kind::Class].into_iter().flat_map(|kind| near.file.all(kind));
-    let mut units = blocks.filter_map(|block| block.body().next()?.indentation().strip_prefix(block.indentation()));
-    units.find(|unit| !unit.is_empty()).unwrap_or("    ")
+    layout::indent_unit(blocks.filter_map(|block| Some((block, block.body().next()?))))
 }

@@ -9,15 +9,14 @@ mod node;
 mod scopes;
 mod shapes;
 
-use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::Arc;
 
 use ruff_python_ast::PySourceType;
-use rustc_hash::FxBuildHasher;
 
 use crate::finding::Problem;
 use crate::source::Source;
+use crate::tree::{self, Tree};
 pub use flow::{caught_by, conditions, leaves};
 pub use kind::{Kind, Passing, Role};
 pub use node::Node;
@@ -26,8 +25,29 @@ pub struct File {
     pub source: Arc<Source>,
     entries: Vec<lower::Entry>,
     index: scopes::Index,
-    /// Tells files apart in hash tables. Unlike an address or a full path, it is the same in every run.
+
     fingerprint: u64,
+}
+
+impl Tree for File {
+    type Kind = Kind;
+
+    fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
+        File::parse(source)
+    }
+
+    fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn entry(&self, index: u32) -> tree::Entry<Kind> {
+        let lower::Entry { kind, range, parent, end, .. } = self.entries[index as usize];
+        tree::Entry { kind, start: range.start().into(), end: range.end().into(), parent, after: end }
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
 }
 
 impl File {
@@ -49,7 +69,7 @@ impl File {
         if let Some(error) = parsed.errors().first() {
             return Err(Problem::at(source, error.location.start().into(), format!("syntax error: {}", error.error)));
         }
-        let fingerprint = FxBuildHasher.hash_one((source.path().file_name(), text));
+        let fingerprint = tree::fingerprint(source);
         let mut file = Self { source: Arc::clone(source), entries, index: scopes::Index::default(), fingerprint };
         file.index = scopes::Index::of(&file);
         Ok(file)

@@ -5,6 +5,7 @@ use toml_edit::{Item, TableLike};
 
 use crate::finding::{Edit, Location};
 use crate::source::toml::Toml;
+use crate::tree::list;
 
 #[derive(Clone)]
 pub struct Dependency {
@@ -81,11 +82,7 @@ impl Dependency {
     /// The edit that turns a feature on, in whichever form the entry has.
     pub fn with_feature(&self, name: &str) -> Option<Edit> {
         if let Some(last) = self.features.last() {
-            let (source, start) = (&last.source, last.range.start);
-            let indentation = source.indentation_at(start);
-            let starts_line = source.line_at(start).start + indentation.len() == start;
-            let gap = if starts_line { format!("\n{indentation}") } else { " ".to_owned() };
-            return Some(last.clone().insert_after(format!(",{gap}\"{name}\"")));
+            return Some(list::addition(last.clone(), [format!("\"{name}\"")]));
         }
         let list = format!("[\"{name}\"]");
         if let Some(empty) = &self.feature_list {

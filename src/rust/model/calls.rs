@@ -15,7 +15,7 @@ impl<'a> Model<'a> {
                 _ => return None,
             },
             _ => match self.resolve(call.path()?)?.meaning {
-                Meaning::Own(item) => return item.of(FN),
+                Meaning::Own(item) => return item.only(FN),
                 Meaning::Member(owner, name) => (owner, name),
                 _ => return None,
             },
@@ -26,7 +26,7 @@ impl<'a> Model<'a> {
     /// The calls outside tests that certainly mean this function.
     pub fn callers(&self, function: Node<'a>) -> Vec<Node<'a>> {
         let mentions = self.named_anywhere(function.name());
-        let calls = mentions.filter_map(|node| node.of(METHOD_CALL_EXPR).or_else(|| node.parent()?.call()));
+        let calls = mentions.filter_map(|node| node.only(METHOD_CALL_EXPR).or_else(|| node.parent().call()));
         calls.filter(|&call| self.callee(call) == Some(function) && !self.is_test(call)).collect()
     }
 
@@ -35,7 +35,7 @@ impl<'a> Model<'a> {
         if let Some(&known) = self.associated.borrow().get(&(owner, name)) {
             return known;
         }
-        let block = |function: Node<'a>| function.parent()?.parent()?.of(IMPL);
+        let block = |function: Node<'a>| function.parent().parent().only(IMPL);
         let is_owned = |&function: &Node<'a>| {
             block(function).is_some_and(|block| block.mentions(&[owner.name()]) && self.own_type(block) == Some(owner))
         };

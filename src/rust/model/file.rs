@@ -1,30 +1,16 @@
 //! A Rust file, parsed only when something asks for its tree.
 
-use std::sync::{Arc, OnceLock};
-
 use rustc_hash::FxHashSet;
 
-use crate::finding::Problem;
-use crate::rust::syntax::{Node, Tree};
-use crate::source::Source;
+use crate::rust::syntax::{File, Node};
+use crate::tree::LazyTree;
 
-pub struct File {
-    pub source: Arc<Source>,
-    tree: OnceLock<Result<Tree, Problem>>,
-}
+pub type LazyFile = LazyTree<File>;
 
-impl File {
-    pub fn new(source: &Arc<Source>) -> Self {
-        Self { source: Arc::clone(source), tree: OnceLock::new() }
-    }
-
+impl LazyFile {
+    /// `None` if the file is not valid Rust.
     pub fn root(&self) -> Option<Node<'_>> {
-        self.tree.get_or_init(|| Tree::parse(&self.source)).as_ref().ok().map(Tree::root)
-    }
-
-    /// Why it could not be parsed, if that was tried.
-    pub fn problem(&self) -> Option<&Problem> {
-        self.tree.get()?.as_ref().err()
+        self.parsed().as_deref().ok().map(File::root)
     }
 
     pub fn contains(&self, text: &str) -> bool {

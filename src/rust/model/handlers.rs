@@ -18,11 +18,12 @@ impl<'a> Model<'a> {
 
     /// The uses of one of rmcp's attribute macros.
     pub fn attributes(&self, name: &str) -> impl Iterator<Item = Node<'a>> {
-        let own = |token: Node<'a>| token.enclosing(ATTR).filter(|attribute| attribute.name_node() == token.parent());
+        let own =
+            |token: Node<'a>| token.enclosing(ATTR).filter(|attribute| attribute.name_node() == Some(token.parent()));
         let renames = self.references.iter().filter(move |(_, api)| api.name == name && api.module.is_empty());
         let renamed = renames
             .filter_map(|(path, _)| path.enclosing(ATTR).filter(|attribute| attribute.name_node() == path.name_node()));
-        let plain = self.roots.iter().flat_map(move |root| root.tree.identifiers(name)).filter_map(own);
+        let plain = self.roots.iter().flat_map(move |root| root.file.identifiers(name)).filter_map(own);
         // Macros have a namespace of their own, so a module named `tool` does not hide `#[tool]`.
         let is_ours =
             move |attribute: &Node<'a>| match attribute.descendants_of(PATH).next().and_then(|path| self.resolve(path))
@@ -35,7 +36,7 @@ impl<'a> Model<'a> {
 
     /// The functions that carry `#[tool]` or `#[prompt]`.
     pub fn functions_marked(&self, name: &str) -> impl Iterator<Item = Node<'a>> {
-        self.attributes(name).filter_map(|attribute| attribute.parent()?.of(FN))
+        self.attributes(name).filter_map(|attribute| attribute.parent().only(FN))
     }
 
     /// The functions that run while a server answers a request.

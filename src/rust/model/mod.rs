@@ -9,20 +9,21 @@ mod types;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::api::{MEMBERS, NAMES, TARGET};
 use super::cargo::{Cargo, Origin, Package};
-use super::syntax::Node;
 use super::syntax::SyntaxKind::{self, *};
-pub use file::File;
+use super::syntax::{File, Node};
+use crate::tree::Cache;
+pub use file::LazyFile;
 pub use resolve::{Api, Meaning, Resolved};
 pub use types::Type;
 
-pub type Files = BTreeMap<PathBuf, File>;
+pub type Files = Cache<File>;
 
 /// Members that rules look for even in a file that names no type of rmcp.
 const TELLING_MEMBERS: &str = "raw no_annotation call_tool get_prompt read_resource peer peer_info list_all_resources \
@@ -36,7 +37,7 @@ pub struct Model<'a> {
     /// The manifests as the user left them, before any fix.
     original: &'a Cargo,
     /// The files of the packages that can see rmcp.
-    files: BTreeMap<&'a Path, &'a File>,
+    files: BTreeMap<&'a Path, &'a LazyFile>,
     /// The files among those that may use it.
     chosen: FxHashSet<&'a Path>,
     /// Their trees.
@@ -44,7 +45,7 @@ pub struct Model<'a> {
     /// Each path that means something in rmcp, the qualifiers of longer paths included.
     pub references: Vec<(Node<'a>, Api<'a>)>,
     packages: RefCell<FxHashMap<Node<'a>, Option<usize>>>,
-    declarers: OnceCell<FxHashMap<&'a str, Vec<&'a File>>>,
+    declarers: OnceCell<FxHashMap<&'a str, Vec<&'a LazyFile>>>,
     parents: RefCell<FxHashMap<Node<'a>, Option<Node<'a>>>>,
     names: RefCell<FxHashMap<(Node<'a>, &'a str), Option<Resolved<'a>>>>,
     types: RefCell<FxHashMap<Node<'a>, Option<Type<'a>>>>,
@@ -54,10 +55,10 @@ pub struct Model<'a> {
 
 impl<'a> Model<'a> {
     pub fn new(cargo: &'a Cargo, original: &'a Cargo, all: &'a Files) -> Self {
-        let reached = packages_that_see_rmcp(cargo, all);
+        let mut files: BTreeMap<_, _> = all.files().map(|file| (file.source.path(), file)).collect();
+        let reached = packages_that_see_rmcp(cargo, &files);
         let is_reached = |path: &Path| cargo.package_of(path).map_or(cargo.packages.is_empty(), |index| reached[index]);
-        let files =
-            all.iter().filter(|(path, _)| is_reached(path)).map(|(path, file)| (path.as_path(), file)).collect();
+        files.retain(|path, _| is_reached(path));
         let mut model = Self {
             cargo,
             original,
@@ -88,16 +89,16 @@ impl<'a> Model<'a> {
         let mut vocabulary: FxHashSet<&str> = NAMES.all().filter(|name| !common.contains(name)).collect();
         vocabulary.extend(TELLING_MEMBERS.split_whitespace().chain(distinct.map(String::as_str)).chain(["rmcp"]));
         vocabulary.extend(self.cargo.declarations("rmcp").map(|(_, dependency)| dependency.import_name.as_str()));
-        let mut unread: Vec<&File> = self.files.values().copied().collect();
+        let mut unread: Vec<&LazyFile> = self.files.values().copied().collect();
         let mut known = 0;
         while known < vocabulary.len() {
             known = vocabulary.len();
-            let chosen: Vec<&File>;
+            let chosen: Vec<&LazyFile>;
             (chosen, unread) = unread.into_par_iter().partition(|file| file.mentions_any(&vocabulary));
             self.chosen.extend(chosen.iter().map(|file| file.source.path()));
-            self.roots.par_extend(chosen.into_par_iter().filter_map(File::root));
+            self.roots.par_extend(chosen.into_par_iter().filter_map(LazyFile::root));
             let aliases = self.roots.iter().flat_map(|root| root.descendants()).filter_map(|node| match node.kind() {
-                RENAME => self.resolve(node.parent()?.path()?)?.api().map(|_| node.name()),
+                RENAME => self.resolve(node.parent().path()?)?.api().map(|_| node.name()),
                 TYPE_ALIAS => {
                     node.descendants_of(IDENT).any(|word| vocabulary.contains(word.text())).then(|| node.name())
                 }
@@ -106,17 +107,17 @@ impl<'a> Model<'a> {
             let aliases: Vec<_> = aliases.filter(|&alias| alias != "Result").collect();
             vocabulary.extend(aliases);
         }
-        self.roots.sort_by_key(|root| root.tree.source.path());
+        self.roots.sort_by_key(|root| root.file.source.path());
         vocabulary.extend(common.into_iter().chain(["Self"]));
         vocabulary
     }
 
-    pub fn files(&self) -> impl Iterator<Item = &'a File> {
+    pub fn files(&self) -> impl Iterator<Item = &'a LazyFile> {
         self.files.values().copied()
     }
 
     /// Whether a file that cannot be parsed may hold part of what must move. One that no crate includes does not.
-    pub fn matters(&self, file: &File) -> bool {
+    pub fn matters(&self, file: &LazyFile) -> bool {
         let path = file.source.path();
         let stem = path.file_stem().unwrap_or_default().to_string_lossy();
         let is_target =
@@ -132,13 +133,13 @@ impl<'a> Model<'a> {
 
     /// The calls, field accesses, fields and functions that have this name.
     pub fn named(&self, name: &str) -> impl Iterator<Item = Node<'a>> {
-        self.roots.iter().flat_map(move |root| root.tree.identifiers(name)).filter_map(|token| token.ancestors().nth(1))
+        self.roots.iter().flat_map(move |root| root.file.identifiers(name)).map(Node::named_node)
     }
 
     /// The same in every file, even one that has no name of rmcp.
     pub fn named_anywhere(&self, name: &'a str) -> impl Iterator<Item = Node<'a>> {
-        let roots = self.files().filter(move |file| file.contains(name)).filter_map(File::root);
-        roots.flat_map(move |root| root.tree.identifiers(name)).filter_map(|token| token.ancestors().nth(1))
+        let roots = self.files().filter(move |file| file.contains(name)).filter_map(LazyFile::root);
+        roots.flat_map(move |root| root.file.identifiers(name)).map(Node::named_node)
     }
 
     /// The uses of a field, less those that are known to be of another struct's.
@@ -160,8 +161,8 @@ impl<'a> Model<'a> {
     }
 
     pub fn package(&self, node: Node<'a>) -> Option<&'a Package> {
-        let find = || self.cargo.package_of(node.tree.source.path());
-        Some(&self.cargo.packages[(*self.packages.borrow_mut().entry(node.tree.root()).or_insert_with(find))?])
+        let find = || self.cargo.package_of(node.file.source.path());
+        Some(&self.cargo.packages[(*self.packages.borrow_mut().entry(node.file.root()).or_insert_with(find))?])
     }
 
     pub fn is_same_package(&self, first: Node<'a>, second: Node<'a>) -> bool {
@@ -186,10 +187,10 @@ impl<'a> Model<'a> {
 
     /// Whether the node is compiled only into tests, examples or benchmarks of a crate.
     pub fn is_test(&self, node: Node<'a>) -> bool {
-        let path = node.tree.source.path();
+        let path = node.file.source.path();
         let within = self.package(node).and_then(|package| path.strip_prefix(&package.folder).ok());
         within.is_some_and(|path| path.starts_with("tests") || path.starts_with("benches"))
-            || std::iter::successors(Some(node), |node| self.declaration_of(node.tree.root()))
+            || std::iter::successors(Some(node), |node| self.declaration_of(node.file.root()))
                 .take(32)
                 .any(Node::is_test_code)
     }
@@ -205,10 +206,10 @@ impl<'a> Model<'a> {
 }
 
 /// A package sees rmcp if it depends on it, or on a package of the project that passes on something of it.
-fn packages_that_see_rmcp(cargo: &Cargo, files: &Files) -> Vec<bool> {
+fn packages_that_see_rmcp(cargo: &Cargo, files: &BTreeMap<&Path, &LazyFile>) -> Vec<bool> {
     let is_direct = |package: &Package| package.name != "rmcp" && package.dependency("rmcp").is_some();
     let exports = |package: &&Package| {
-        let mut own = files.range(package.folder.clone()..).take_while(|(path, _)| path.starts_with(&package.folder));
+        let mut own = files.range(package.folder.as_path()..).take_while(|(path, _)| path.starts_with(&package.folder));
         own.any(|(_, file)| file.contains("pub use rmcp") || file.contains("= rmcp::"))
     };
     let exporters: Vec<_> = cargo.packages.iter().filter(|package| is_direct(package)).filter(exports).collect();

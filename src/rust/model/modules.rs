@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use rustc_hash::FxHashMap;
 
-use super::{File, Model};
+use super::{LazyFile, Model};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::{self, *};
 
@@ -13,7 +13,7 @@ impl<'a> Model<'a> {
     /// The functions, structs or modules of the project that have this name.
     pub fn declared(&self, kind: SyntaxKind, name: &str) -> Vec<Node<'a>> {
         let declarers = self.declarers.get_or_init(|| {
-            let mut declarers = FxHashMap::<_, Vec<&File>>::default();
+            let mut declarers = FxHashMap::<_, Vec<&LazyFile>>::default();
             for file in self.files() {
                 for word in ["fn", "mod", "struct"].into_iter().flat_map(|keyword| file.words_after(keyword)) {
                     let files = declarers.entry(word).or_default();
@@ -25,15 +25,13 @@ impl<'a> Model<'a> {
             declarers
         });
         let roots = declarers.get(name).into_iter().flatten().filter_map(|file| file.root());
-        let names = roots.flat_map(|root| root.tree.identifiers(name)).filter_map(|token| token.parent()?.of(NAME));
-        names.filter_map(|name| name.parent()?.of(kind)).collect()
+        let names = roots.flat_map(|root| root.file.identifiers(name)).filter_map(|token| token.parent().only(NAME));
+        names.filter_map(|name| name.parent().only(kind)).collect()
     }
 
     pub fn declares_field(&self, name: &str) -> bool {
-        let roots = self.files().filter(|file| file.contains(&format!("{name}:"))).filter_map(File::root);
-        roots
-            .flat_map(|root| root.tree.identifiers(name))
-            .any(|token| token.ancestors().nth(1).is_some_and(|node| node.is(RECORD_FIELD)))
+        let roots = self.files().filter(|file| file.contains(&format!("{name}:"))).filter_map(LazyFile::root);
+        roots.flat_map(|root| root.file.identifiers(name)).any(|token| token.named_node().is(RECORD_FIELD))
     }
 
     pub(super) fn file_root(&self, path: &Path) -> Option<Node<'a>> {
@@ -45,10 +43,10 @@ impl<'a> Model<'a> {
         item.child(ITEM_LIST).or_else(|| self.file_of(item)?.root())
     }
 
-    fn file_of(&self, item: Node<'a>) -> Option<&'a File> {
-        let file = item.tree.source.path();
+    fn file_of(&self, item: Node<'a>) -> Option<&'a LazyFile> {
+        let file = item.file.source.path();
         let folder = file.parent()?;
-        let mut inline: Vec<_> = item.ancestors().filter(|node| node.is(MODULE)).map(Node::name).collect();
+        let mut inline: Vec<_> = item.outer_nodes().filter(|node| node.is(MODULE)).map(Node::name).collect();
         inline.reverse();
         let inline = PathBuf::from_iter(inline);
         let name = item.name().trim_start_matches("r#");
@@ -70,7 +68,7 @@ impl<'a> Model<'a> {
     }
 
     fn find_declaration(&self, root: Node<'a>) -> Option<Node<'a>> {
-        let path = root.tree.source.path();
+        let path = root.file.source.path();
         let stem = if path.ends_with("mod.rs") { path.parent()?.file_name() } else { path.file_stem() }?.to_str()?;
         let declares = |item: &Node<'a>| match item.kind() {
             MODULE => {
@@ -78,27 +76,31 @@ impl<'a> Model<'a> {
             }
             MACRO_CALL if item.name() == "include" => {
                 let included = item.arguments().pop().and_then(Node::string).unwrap_or_default();
-                normalized(&item.tree.source.path().with_file_name(included)) == path
+                normalized(&item.file.source.path().with_file_name(included)) == path
             }
             _ => false,
         };
         let mut usual: Vec<_> = self.declared(MODULE, stem).into_iter().filter(declares).collect();
-        usual.sort_by_key(|item| !item.tree.source.path().ends_with("lib.rs"));
+        usual.sort_by_key(|item| !item.file.source.path().ends_with("lib.rs"));
         usual.first().copied().or_else(|| {
             let quoted = format!("{}\"", path.file_name()?.to_str()?);
             let others = self.files().filter(|file| !["lib", "main"].contains(&stem) && file.contains(&quoted));
-            others.filter_map(File::root).flat_map(Node::descendants).find(declares)
+            others.filter_map(LazyFile::root).flat_map(Node::descendants).find(declares)
         })
     }
 
     /// The module whose text holds this node. An included file is no module of its own.
     pub fn module_around(&self, node: Node<'a>) -> Node<'a> {
-        node.enclosing(ITEM_LIST).unwrap_or_else(|| node.tree.root())
+        node.enclosing(ITEM_LIST).unwrap_or_else(|| node.file.root())
     }
 
     pub(super) fn parent_module(&self, module: Node<'a>) -> Option<Node<'a>> {
-        let declaration = module.parent().or_else(|| self.declaration_of(module))?;
-        Some(self.module_around(declaration))
+        Some(self.module_around(self.item_of_module(module)?))
+    }
+
+    /// The `mod` item of an inline module or of a file.
+    fn item_of_module(&self, module: Node<'a>) -> Option<Node<'a>> {
+        if module.is_root() { self.declaration_of(module) } else { Some(module.parent()) }
     }
 
     pub(super) fn crate_root(&self, node: Node<'a>) -> Node<'a> {
@@ -113,8 +115,10 @@ impl<'a> Model<'a> {
         if here == there {
             return Some(String::new());
         }
-        let declaration = |module: Node<'a>| module.parent().or_else(|| self.declaration_of(module));
-        let items = std::iter::successors(declaration(there), |&item| declaration(self.module_around(item))).take(64);
+
+        let items =
+            std::iter::successors(self.item_of_module(there), |&item| self.item_of_module(self.module_around(item)))
+                .take(64);
         let path =
             items.filter(|item| item.is(MODULE)).fold(String::new(), |rest, item| format!("{}::{rest}", item.name()));
         (self.crate_root(place) == self.crate_root(target)).then(|| format!("crate::{path}"))

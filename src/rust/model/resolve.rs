@@ -73,7 +73,7 @@ impl<'a> Model<'a> {
         Some(Resolved::direct(match name {
             "" => return None,
             "crate" | "$crate" => Meaning::Module(self.crate_root(path)),
-            "self" if path.parent()?.is(PATH_EXPR) => return None,
+            "self" if path.parent().is(PATH_EXPR) => return None,
             "self" => Meaning::Module(module()),
             "super" => Meaning::Module(self.parent_module(module())?),
             "Self" => {
@@ -81,7 +81,7 @@ impl<'a> Model<'a> {
                 return Some(self.deeper(|| self.resolve(own))?.through(own));
             }
             _ if path.text().starts_with("::") => self.dependency(path, name)?,
-            _ => match path.parent().and_then(Node::variable) {
+            _ => match path.parent().variable() {
                 Some(binding) => Meaning::Own(binding),
                 None => return self.lookup_path(path),
             },
@@ -90,10 +90,10 @@ impl<'a> Model<'a> {
 
     fn lookup_path(&self, path: Node<'a>) -> Option<Resolved<'a>> {
         let dependency = || self.dependency(path, path.name()).map(Resolved::direct);
-        let is_prefix = path.parent().is_some_and(|parent| matches!(parent.kind(), PATH | USE_TREE));
+        let is_prefix = matches!(path.parent().kind(), PATH | USE_TREE);
         // A crate's name is rarely hidden by a glob, and asking that of the globs would go in circles.
         if is_prefix
-            && path.ancestors().all(|scope| scope.declarations(path.name()).all(|own| !names_module(own, path)))
+            && path.outer_nodes().all(|scope| scope.declarations(path.name()).all(|own| !names_module(own, path)))
             && let Some(found) = dependency()
         {
             return Some(found);
@@ -103,7 +103,7 @@ impl<'a> Model<'a> {
 
     /// What a name that is not a variable means at a place.
     pub fn lookup(&self, place: Node<'a>, name: &'a str) -> Option<Resolved<'a>> {
-        for scope in place.ancestors() {
+        for scope in place.outer_nodes() {
             if (scope.declarations(name).next().is_some() || scope.globs().next().is_some())
                 && let Some(found) = self.find(scope, name)
             {
@@ -113,18 +113,16 @@ impl<'a> Model<'a> {
                 return None;
             }
         }
-        let inclusion = self.declaration_of(place.tree.root())?.of(MACRO_CALL)?;
+        let inclusion = self.declaration_of(place.file.root())?.only(MACRO_CALL)?;
         self.deeper(|| self.lookup(inclusion, name))
     }
 
     /// Whether a name of rmcp means something else at a place, or may: a glob of another crate can bring in anything.
     pub fn is_taken(&self, place: Node<'a>, name: &'a str) -> bool {
         let is_unexplained = |token: Node<'a>| {
-            let path = token
-                .ancestors()
-                .nth(2)
-                .filter(|path| path.is(PATH) && path.path().is_none() && path.enclosing(USE).is_none());
-            path.is_some_and(|path| self.resolve(path).is_none())
+            let path = token.named_node().parent();
+            let is_plain_name = path.is(PATH) && path.path().is_none() && path.enclosing(USE).is_none();
+            is_plain_name && self.resolve(path).is_none()
         };
         match self.lookup(place, name) {
             Some(found) => found.api().is_none_or(|api| api.name != NAMES.canonical(name)),
@@ -253,14 +251,14 @@ impl<'a> Model<'a> {
 
     /// The type behind a path that names one of the project's aliases.
     pub fn alias_target(&self, path: Node<'a>) -> Option<Node<'a>> {
-        self.own(path)?.of(TYPE_ALIAS)?.declared_type()
+        self.own(path)?.only(TYPE_ALIAS)?.declared_type()
     }
 }
 
 /// For the first segment of `b::c` in `use a::{b::c}`, the path `a`.
 fn prefix_in_use(path: Node) -> Option<Node> {
-    let tree = path.ancestors().find(|node| !node.is(PATH))?.of(USE_TREE)?;
-    tree.ancestors().filter(|node| node.is(USE_TREE)).find_map(Node::path)
+    let tree = path.outer_nodes().find(|node| !node.is(PATH))?.only(USE_TREE)?;
+    tree.outer_nodes().filter(|node| node.is(USE_TREE)).find_map(Node::path)
 }
 
 /// Whether a declaration may give a module's name to the first segment of a path.

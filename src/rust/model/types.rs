@@ -184,19 +184,19 @@ impl<'a> Model<'a> {
     }
 
     fn type_of_pattern(&self, pattern: Node<'a>) -> Option<Type<'a>> {
-        let parent = pattern.parent()?;
+        let parent = pattern.parent();
         match parent.kind() {
             LET_STMT | LET_EXPR | FOR_EXPR => parent
                 .declared_type()
                 .and_then(|declared| self.type_of(declared))
                 .or_else(|| self.type_of(parent.expression()?)),
             PARAM => self.type_of(parent.declared_type().or_else(|| {
-                let closure = parent.parent()?.parent()?.of(CLOSURE_EXPR)?;
+                let closure = parent.parent().parent().only(CLOSURE_EXPR)?;
                 closure
-                    .parent()?
-                    .of(ARG_LIST)?
-                    .parent()?
-                    .of(METHOD_CALL_EXPR)
+                    .parent()
+                    .only(ARG_LIST)?
+                    .parent()
+                    .only(METHOD_CALL_EXPR)
                     .filter(|call| !call.name().ends_with("err"))?
                     .expression()
             })?),

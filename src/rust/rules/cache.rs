@@ -6,6 +6,7 @@ use super::manifest;
 use crate::finding::{Finding, Fix, Safety, Severity};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -14,14 +15,15 @@ const CACHEABLE: [&str; 5] =
 /// The first release that fills in hints that a handler left out.
 const FILLS_HINTS: (u64, u64) = (3, 6);
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let methods =
         CACHEABLE.iter().flat_map(|name| model.handler_methods(name)).filter(|&method| !model.is_test(method));
     let check_method = |method| {
         let code = model.reach([method]);
         missing_hints(model, method, &code).or_else(|| public_scope(model, &code))
     };
-    methods.filter_map(check_method).collect()
+    context.report_all(methods.filter_map(check_method));
 }
 
 fn missing_hints<'a>(model: &Model<'a>, method: Node<'a>, code: &[Node<'a>]) -> Option<Finding> {

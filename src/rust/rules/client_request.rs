@@ -3,7 +3,7 @@
 use super::peer::is_on_server_peer;
 use crate::finding::Finding;
 use crate::rule::Rule;
-use crate::rust::model::Model;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -22,7 +22,8 @@ const REQUESTS: [(&str, &str); 8] = [
 /// Signs that code chooses its way by the client's protocol version.
 const AWARE: [&str; 3] = ["V_2026_07_28", "InputRequiredResult", "InputResponses"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let calls =
         REQUESTS.iter().flat_map(|&(method, request)| model.method_calls(method).map(move |call| (call, request)));
     let sent = ["send_request", "send_cancellable_request"].into_iter().flat_map(|name| model.method_calls(name));
@@ -36,7 +37,7 @@ pub fn check(model: &Model) -> Vec<Finding> {
     }));
     let mut calls = calls.filter(|&(call, _)| is_on_server_peer(model, call)).peekable();
     if calls.peek().is_none() {
-        return Vec::new();
+        return;
     }
     let aware = model.reach(model.all(FN).filter(|function| function.mentions(&AWARE)));
     // Only an older client causes these to run, and `rmcp-initialize` speaks of them.
@@ -47,7 +48,8 @@ pub fn check(model: &Model) -> Vec<Finding> {
             aware.contains(&function) || (is_for_old_clients(function) && super::state::first_write(function).is_some())
         })
     };
-    calls.filter(|&(call, _)| !is_guarded(call)).filter_map(|(call, request)| finding(call, request)).collect()
+    context
+        .report_all(calls.filter(|&(call, _)| !is_guarded(call)).filter_map(|(call, request)| finding(call, request)));
 }
 
 fn finding(call: Node, request: &str) -> Option<Finding> {

@@ -4,9 +4,10 @@ use super::value;
 use crate::finding::{Edit, Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
+use crate::rust::patch::{Patch, import_removal, layout};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, import_removal, layout};
 
 /// The types that were an `Annotated<Raw…>`.
 const WRAPPED: [&str; 8] = [
@@ -20,18 +21,19 @@ const WRAPPED: [&str; 8] = [
     "ResourceTemplate",
 ];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings: Vec<_> = model.named("raw").filter_map(|access| raw_field(model, access)).collect();
+pub fn check(context: &Context) {
+    let model = context.model;
+    context.report_all(model.named("raw").filter_map(|access| raw_field(model, access)));
     for name in ["no_annotation", "annotate", "optional_annotate"] {
-        findings.extend(model.method_calls(name).filter_map(|call| annotating_call(model, call)));
+        context.report_all(model.method_calls(name).filter_map(|call| annotating_call(model, call)));
     }
     let matchers = model.references.iter().filter(|(_, api)| api.written == "RawContent" && api.member.is_some());
     let mut subjects: Vec<_> = matchers.filter_map(|&(path, _)| subject_of(path)).collect();
     subjects.dedup();
-    findings.extend(subjects.into_iter().filter_map(dereference));
+    context.report_all(subjects.into_iter().filter_map(dereference));
     for (path, api) in &model.references {
-        let Some(user) = path.parent() else { continue };
-        findings.extend(match (api.name, api.member, user.kind()) {
+        let user = path.parent();
+        context.report_all(match (api.name, api.member, user.kind()) {
             ("AnnotateAble" | "Annotated", None, USE_TREE) => needless_import(model, user, api.name),
             ("Annotated", None, PATH_TYPE) => {
                 user.type_arguments().first().map(|&inner| unwrapped(user, Some(vec![user.replace(inner.text())])))
@@ -46,7 +48,6 @@ pub fn check(model: &Model) -> Vec<Finding> {
             _ => None,
         });
     }
-    findings
 }
 
 fn unwrapped(place: Node, edits: Option<Vec<Edit>>) -> Finding {
@@ -68,39 +69,38 @@ fn needless_import<'a>(model: &Model<'a>, import: Node<'a>, name: &str) -> Optio
 }
 
 fn raw_field<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> {
-    let receiver = access.of(FIELD_EXPR)?.expression()?;
+    let receiver = access.only(FIELD_EXPR)?.expression()?;
     let is_wrapper = match model.type_of(receiver) {
         Some(Type::Rmcp(name)) => WRAPPED.contains(&name),
         Some(_) => false,
         None => is_used_as_block(model, access),
     };
     // Nothing is left of `.map(|block| block.raw)`.
-    let closure = access
-        .parent()
+    let closure = Some(access.parent())
         .filter(|closure| receiver.variable().and_then(|own| own.enclosing(CLOSURE_EXPR)) == Some(*closure));
-    let map = closure.and_then(|closure| closure.parent()?.parent()).filter(|call| call.calls(&["map"]));
+    let map = closure.map(|closure| closure.parent().parent()).filter(|call| call.calls(&["map"]));
     let (kept, whole) = map.and_then(|map| Some((map.expression()?, map))).unwrap_or((receiver, access));
     is_wrapper.then(|| unwrapped(access, Some(vec![access.at(kept.end()..whole.end()).delete()])))
 }
 
 /// The value that is matched against a pattern with this path.
 fn subject_of(path: Node) -> Option<Node> {
-    let pattern = path.parent().filter(|pattern| matches!(pattern.kind(), TUPLE_STRUCT_PAT | RECORD_PAT))?;
-    let matcher = pattern.ancestors().find(|outer| !matches!(outer.kind(), OR_PAT | MATCH_ARM | MATCH_ARM_LIST))?;
+    let pattern = Some(path.parent()).filter(|pattern| matches!(pattern.kind(), TUPLE_STRUCT_PAT | RECORD_PAT))?;
+    let matcher = pattern.outer_nodes().find(|outer| !matches!(outer.kind(), OR_PAT | MATCH_ARM | MATCH_ARM_LIST))?;
     matcher.expression().filter(|_| matches!(matcher.kind(), MATCH_EXPR | LET_EXPR | LET_STMT | TOKEN_TREE))
 }
 
 /// `&**block` and `block.deref()`, whose last step led from the wrapper to what it held.
 fn dereference(subject: Node) -> Option<Finding> {
-    let step = subject.of(REF_EXPR).and_then(Node::expression).unwrap_or(subject);
+    let step = subject.only(REF_EXPR).and_then(Node::expression).unwrap_or(subject);
     let inner =
         step.expression().filter(|_| step.calls(&["deref"]) || (step.is(PREFIX_EXPR) && step.child(STAR).is_some()))?;
-    let origin = inner.chain().last()?.variable().and_then(Node::parent);
+    let origin = inner.chain().last()?.variable().map(Node::parent);
     let is_raw = |code: Node| code.mentions(&["raw", "RawContent"]);
     if is_raw(subject) || origin.is_some_and(|binder| matches!(binder.kind(), PARAM | LET_STMT) && is_raw(binder)) {
         return None;
     }
-    let edit = match inner.of(PREFIX_EXPR).and_then(Node::expression) {
+    let edit = match inner.only(PREFIX_EXPR).and_then(Node::expression) {
         _ if step.is(METHOD_CALL_EXPR) => step.replace(format!("&{}", inner.text())),
         Some(reference) if subject.is(REF_EXPR) && subject.child(MUT_KW).is_none() => subject.replace(reference.text()),
         _ => step.child(STAR)?.location().delete(),
@@ -113,7 +113,7 @@ fn dereference(subject: Node) -> Option<Finding> {
 fn is_used_as_block<'a>(model: &Model<'a>, access: Node<'a>) -> bool {
     let is_block = |path: Node<'a>| model.api(path).is_some_and(|api| WRAPPED.contains(&api.name));
     let user =
-        access.ancestors().find(|user| !matches!(user.kind(), REF_EXPR | PREFIX_EXPR) && !user.calls(&["clone"]));
+        access.outer_nodes().find(|user| !matches!(user.kind(), REF_EXPR | PREFIX_EXPR) && !user.calls(&["clone"]));
     let is_matched = user.is_some_and(|user| {
         matches!(user.kind(), MATCH_EXPR | LET_EXPR | LET_STMT | TOKEN_TREE) && user.descendants_of(PATH).any(is_block)
     });
@@ -164,9 +164,9 @@ fn annotated<'a>(
     annotations: Node<'a>,
     is_optional: bool,
 ) -> Option<Vec<Edit>> {
-    let kept = |node: Node| whole.tree.comments(node.range()).len();
+    let kept = |node: Node| whole.file.comments(node.range()).len();
     let comments = whole
-        .tree
+        .file
         .comments(whole.range())
         .iter()
         .filter(|comment| ![raw, annotations].iter().any(|part| part.range().contains(&comment.start)));
@@ -187,7 +187,7 @@ fn annotated<'a>(
     let named = whole.path().and_then(|path| model.api(path)).map(|api| api.name).filter(|&name| name != "Annotated");
     let is_block = model.holds(raw, &["ContentBlock"]) || named == Some("ContentBlock");
     let is_known = named.is_some() || model.holds(raw, &WRAPPED);
-    let mut draft = Draft::at(model, whole);
+    let mut patch = Patch::at(model, whole);
     let code = match given {
         _ if annotations.text() == "None" => {
             if whole.next_in_chain().is_some() {
@@ -198,7 +198,7 @@ fn annotated<'a>(
         }
         Some(given) if is_block => {
             let inner = match raw.wrapped_in("text") {
-                Some(text) => format!("{}::new({})", draft.model_name("TextContent"), layout::code(text)),
+                Some(text) => format!("{}::new({})", patch.model_name("TextContent"), layout::code(text)),
                 None => layout::operand(raw.wrapped_in("Text")?),
             };
             layout::call(&format!("{}::Text", raw.path()?.path()?.text()), &[with(inner, given)], layout::room(whole))
@@ -215,14 +215,14 @@ fn annotated<'a>(
         _ => return None,
     };
     let code = if lines.is_empty() { code } else { layout::block("{", &[lines, vec![code]].concat(), "}") };
-    Some(draft.finish([layout::replacement(whole, &code)])?.edits)
+    Some(patch.finish([layout::replacement(whole, &code)])?.edits)
 }
 
 /// `PromptMessageContent` had struct variants, and `ContentBlock` has tuple variants.
 fn prompt_block<'a>(model: &Model<'a>, record: Node<'a>, variant: &str) -> Option<Finding> {
     let path = record.path()?;
     let field = record.fields().next();
-    let mut draft = Draft::at(model, record);
+    let mut patch = Patch::at(model, record);
     let code = match (field.map(|field| (field.expression(), field.pattern())), variant) {
         (None, _) => return None,
         (Some((Some(text), _)), "Text") => {
@@ -236,7 +236,7 @@ fn prompt_block<'a>(model: &Model<'a>, record: Node<'a>, variant: &str) -> Optio
             })
         }
         (Some((_, Some(_))), "Text") => {
-            Some(format!("{}({} {{ {}, .. }})", path.text(), draft.model_name("TextContent"), field?.text()))
+            Some(format!("{}({} {{ {}, .. }})", path.text(), patch.model_name("TextContent"), field?.text()))
         }
         (Some((value, pattern)), _) => {
             value.or(pattern).map(|inner| format!("{}({})", path.text(), layout::code(inner)))
@@ -249,6 +249,6 @@ fn prompt_block<'a>(model: &Model<'a>, record: Node<'a>, variant: &str) -> Optio
     );
     let fix = code
         .filter(|_| field.is_some_and(|field| field.has_comments() == record.has_comments()))
-        .and_then(|code| draft.finish([layout::replacement(record, &code)]));
+        .and_then(|code| patch.finish([layout::replacement(record, &code)]));
     Some(finding.help(format!("write `ContentBlock::{variant}(content)`")).fix(fix))
 }

@@ -3,6 +3,7 @@
 use crate::finding::{Finding, Location, Severity};
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -18,13 +19,13 @@ const METHODS: [(&str, (&str, &str)); 6] = [
     ("list_roots", ROOTS),
 ];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn check(context: &Context) {
+    let model = context.model;
     for (method, (feature, advice)) in METHODS {
         let calls = model.method_calls(method).filter(|call| {
             call.expression().is_some_and(|receiver| matches!(model.type_of(receiver), Some(Type::Rmcp(_))))
         });
-        findings.extend(calls.filter_map(|call| {
+        context.report_all(calls.filter_map(|call| {
             let message = format!("`{method}` is deprecated with {feature}, and the compiler warns of it");
             let finding = Finding::warning(Rule::RmcpDeprecated, call.name_node()?.location(), message).help(advice);
             Some(match denial(model, call) {
@@ -35,13 +36,12 @@ pub fn check(model: &Model) -> Vec<Finding> {
             })
         }));
     }
-    findings
 }
 
 /// The attribute or the setting that refuses deprecated code here, unless a nearer one allows it.
 fn denial<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Location> {
-    let places = std::iter::successors(Some(call), |place| model.declaration_of(place.tree.root())).take(32);
-    let outer = places.flat_map(|place| std::iter::once(place).chain(place.ancestors()));
+    let places = std::iter::successors(Some(call), |place| model.declaration_of(place.file.root())).take(32);
+    let outer = places.flat_map(|place| place.ancestors());
     let mut levels =
         outer.flat_map(|item| item.children_of(ATTR)).filter(|level| level.mentions(&["warnings", "deprecated"]));
     match levels.find(|level| ["allow", "expect", "deny", "forbid"].contains(&level.name())) {

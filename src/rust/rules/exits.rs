@@ -21,7 +21,8 @@ pub fn exits(body: Node, is_future: bool) -> Vec<Exit> {
 
 fn leave<'a>(body: Node<'a>, is_future: bool, found: &mut Vec<Exit<'a>>) {
     let is_boundary = |node: &Node| matches!(node.kind(), FN | CLOSURE_EXPR) || is_async_block(*node);
-    let is_own = |early: &Node<'a>| !early.ancestors().take_while(|&node| node != body).any(|node| is_boundary(&node));
+    let is_own =
+        |early: &Node<'a>| !early.outer_nodes().take_while(|&node| node != body).any(|node| is_boundary(&node));
     if is_async_block(body) && is_future {
         return leave(body, false, found);
     }

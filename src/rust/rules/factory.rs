@@ -5,26 +5,28 @@ use super::state;
 use crate::finding::{Finding, Fix, Safety, Severity};
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
+use crate::rust::patch::layout;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::layout;
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let calls = model.uses_of("StreamableHttpService", Some("new")).filter_map(Node::call);
-    calls
-        .filter(|&call| !model.is_test(call) && !was_stateless(call))
-        .filter_map(|call| check_factory(model, *call.arguments().first()?))
-        .collect()
+    context.report_all(
+        calls
+            .filter(|&call| !model.is_test(call) && !was_stateless(call))
+            .filter_map(|call| check_factory(model, *call.arguments().first()?)),
+    );
 }
 
 /// Without sessions, the factory always ran for each request.
 fn was_stateless(call: Node) -> bool {
     let Some(function) = call.enclosing(FN) else { return false };
     let names = ["stateful_mode", "with_stateful_mode", "legacy_session_mode", "with_legacy_session_mode"];
-    let settings =
-        names.iter().flat_map(|name| function.mentions_of(name)).filter_map(|token| token.ancestors().nth(1));
+    let settings = names.iter().flat_map(|name| function.mentions_of(name)).map(Node::named_node);
     let value = |setting: Node<'_>| match setting.kind() {
-        FIELD_EXPR => setting.parent().is_some_and(|assignment| assignment.text().ends_with("false")),
+        FIELD_EXPR => setting.parent().text().ends_with("false"),
         _ => setting.text().trim_end_matches(')').ends_with("false"),
     };
     settings.into_iter().any(value) || function.mentions(&["NeverSessionManager"])
@@ -54,7 +56,7 @@ fn check_factory<'a>(model: &Model<'a>, argument: Node<'a>) -> Option<Finding> {
 
 /// `|| Ok(Server::new())` with the server made once. That shares among clients what each had to itself.
 fn hoisted<'a>(model: &Model<'a>, factory: Node<'a>) -> Option<Fix> {
-    let server = factory.of(CLOSURE_EXPR)?.body()?.wrapped_in("Ok")?;
+    let server = factory.only(CLOSURE_EXPR)?.body()?.wrapped_in("Ok")?;
     let Type::Own(item) = model.type_of(server)? else { return None };
     let is_shared = |field: Node<'a>| {
         field.declared_type().is_some_and(|declared| !state::has_cell(model, declared) || declared.name() == "Arc")
@@ -64,6 +66,6 @@ fn hoisted<'a>(model: &Model<'a>, factory: Node<'a>) -> Option<Fix> {
     let is_possible = is_clone
         && item.fields().all(is_shared)
         && server.descendants_of(TRY_EXPR).next().is_none()
-        && factory.parent()?.is(ARG_LIST);
+        && factory.parent().is(ARG_LIST);
     is_possible.then(|| Fix::new(Safety::Unsafe, [layout::replacement(factory, &layout::block("{", &lines, "}"))]))
 }

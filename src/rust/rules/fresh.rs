@@ -25,19 +25,19 @@ impl<'a> Search<'_, 'a> {
         let depth = depth.checked_sub(1)?;
         let function = function.definition().and_then(Node::expression).unwrap_or(function);
         let function = function.tail().unwrap_or(function);
-        if let Some(parameter) = function.variable().and_then(|binding| binding.parent()?.of(PARAM)) {
-            let owner = parameter.parent()?.parent()?.of(FN)?;
+        if let Some(parameter) = function.variable().and_then(|binding| binding.parent().only(PARAM)) {
+            let owner = parameter.parent().parent().only(FN)?;
             let position = owner.parameters().iter().position(|&other| other == parameter)?;
             let calls = self.model.callers(owner);
             return calls.into_iter().find_map(|call| self.made_by(*call.arguments().get(position)?, depth));
         }
-        let code = function.of(CLOSURE_EXPR).or_else(|| self.model.callee(function))?;
+        let code = function.only(CLOSURE_EXPR).or_else(|| self.model.callee(function))?;
         if self.seen.contains(&code) {
             return None;
         }
         self.seen.push(code);
         let is_once = |node: &Node<'a>| {
-            let mut outer = node.ancestors().take_while(|&outer| outer != code);
+            let mut outer = node.outer_nodes().take_while(|&outer| outer != code);
             outer.any(|outer| outer.is(STATIC) || outer.name().starts_with("get_or_"))
         };
         let makers =
@@ -53,7 +53,7 @@ impl<'a> Search<'_, 'a> {
             return self.made_by(node, depth);
         }
         if let Some(variable) =
-            node.of(CALL_EXPR).and_then(Node::expression).filter(|callee| callee.variable().is_some())
+            node.only(CALL_EXPR).and_then(Node::expression).filter(|callee| callee.variable().is_some())
         {
             return self.made_by(variable, depth);
         }

@@ -6,24 +6,24 @@ use super::state;
 use crate::finding::{Finding, Severity};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
 const PER_REQUEST: [&str; 3] = ["client_info", "client_capabilities", "protocol_version"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let methods = |name| model.handler_methods(name).filter(|&method| !model.is_test(method));
-    let mut findings: Vec<_> = methods("initialize")
-        .chain(methods("on_initialized"))
-        .filter_map(|method| skipped_work(model, method))
-        .collect();
-    findings.extend(methods("initialize").filter_map(other_answer));
-    findings.extend(
+    context.report_all(
+        methods("initialize").chain(methods("on_initialized")).filter_map(|method| skipped_work(model, method)),
+    );
+    context.report_all(methods("initialize").filter_map(other_answer));
+    context.report_all(
         ["set_level", "subscribe", "ping"].into_iter().flat_map(methods).filter_map(|method| retired(model, method)),
     );
-    findings.extend(methods("supported_protocol_versions").filter_map(|method| old_versions(model, method)));
-    findings.extend(model.impls_of("Service").filter_map(|block| own_service(model, block)));
-    findings
+    context.report_all(methods("supported_protocol_versions").filter_map(|method| old_versions(model, method)));
+    context.report_all(model.impls_of("Service").filter_map(|block| own_service(model, block)));
 }
 
 fn skipped_work<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Finding> {
@@ -58,7 +58,7 @@ fn skipped_work<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Finding> {
             && call.expression().is_some_and(|context| model.holds(context, &["RequestContext"]))
     };
     let is_aware =
-        block.method("discover").is_some() || block.tree.root().descendants().any(|call| reads_request(&call));
+        block.method("discover").is_some() || block.file.root().descendants().any(|call| reads_request(&call));
     let message = format!("a 2026-07-28 client never causes `{}` to run, {consequence}", method.name());
     let finding = Finding::new(
         Rule::RmcpInitialize,

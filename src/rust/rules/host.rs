@@ -3,14 +3,16 @@
 use crate::finding::{Finding, Severity};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
 const SETTINGS: [&str; 3] = ["with_allowed_hosts", "disable_allowed_hosts", "allowed_hosts"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let calls = model.uses_of("StreamableHttpService", Some("new")).filter_map(Node::call);
-    calls.filter(|&call| !model.is_test(call)).filter_map(|call| check_service(model, call)).collect()
+    context.report_all(calls.filter(|&call| !model.is_test(call)).filter_map(|call| check_service(model, call)));
 }
 
 fn check_service<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
@@ -31,7 +33,7 @@ fn check_service<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
             || node.text() == "UNSPECIFIED"
             || node.text() == "[0, 0, 0, 0]"
     };
-    let address = call.tree.root().descendants().find(|&node| is_public(node));
+    let address = call.file.root().descendants().find(|&node| is_public(node));
     let origin = model.origin(call);
     let (severity, change) = match address {
         _ if origin.precedes(1, 4) => (Severity::Error, ", which this server accepted before"),

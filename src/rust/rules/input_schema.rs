@@ -3,22 +3,25 @@
 use crate::finding::{Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::patch::{Patch, layout, with_argument};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, layout, with_argument};
 
 const NOT_OBJECTS: [&str; 9] = ["Value", "String", "Option", "Vec", "bool", "i32", "i64", "u32", "u64"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    model
-        .attributes("tool")
-        .filter(|attribute| attribute.setting("input_schema").is_none())
-        .filter_map(|attribute| check_tool(model, attribute))
-        .collect()
+pub fn check(context: &Context) {
+    let model = context.model;
+    context.report_all(
+        model
+            .attributes("tool")
+            .filter(|attribute| attribute.setting("input_schema").is_none())
+            .filter_map(|attribute| check_tool(model, attribute)),
+    );
 }
 
 fn check_tool<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
-    let mut declared = attribute.parent()?.of(FN)?.parameters().into_iter().filter_map(Node::declared_type);
+    let mut declared = attribute.parent().only(FN)?.parameters().into_iter().filter_map(Node::declared_type);
     let arguments = declared.find(|declared| declared.name() == "Parameters")?.type_arguments().pop()?;
     let root = std::iter::successors(Some(arguments), |&outer| inner_type(model, outer)).take(8).last()?;
     let own = root.path().and_then(|path| model.own(path));
@@ -44,13 +47,13 @@ fn check_tool<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
         let edit = last.location().insert_after(layout::rendered(last, &format!("\n{line}")));
         return Some(finding.help(format!("add `{line}` to the enum")).fix(Fix::safe([edit])));
     }
-    let mut draft = Draft::at(model, attribute);
+    let mut patch = Patch::at(model, attribute);
     let setting =
-        format!("input_schema = {}::<{}>()", draft.path("handler::server::common::schema_for_type"), arguments.text());
+        format!("input_schema = {}::<{}>()", patch.path("handler::server::common::schema_for_type"), arguments.text());
     Some(
         finding
             .help(format!("take a struct with named fields, or keep the old schema with `{setting}`"))
-            .fix(draft.finish(with_argument(attribute, &setting))),
+            .fix(patch.finish(with_argument(attribute, &setting))),
     )
 }
 

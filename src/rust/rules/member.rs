@@ -4,26 +4,27 @@ use crate::finding::{Edit, Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::api::{Changed, MEMBERS};
 use crate::rust::model::{Model, Type};
+use crate::rust::patch::removal;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::removal;
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn check(context: &Context) {
+    let model = context.model;
     for changed in &MEMBERS.changed {
         let places = changed.names.0.iter().flat_map(|name| model.named(name)).filter_map(as_member);
-        findings
-            .extend(places.filter(|&place| applies(model, changed, place)).filter_map(|place| finding(changed, place)));
+        context.report_all(
+            places.filter(|&place| applies(model, changed, place)).filter_map(|place| finding(changed, place)),
+        );
     }
-    findings
 }
 
 /// The node that selects or declares a member, for a name that may be one.
 fn as_member(node: Node) -> Option<Node> {
     let shorthand =
-        |kind| node.ancestors().take(2).find(|parent| parent.is(kind)).filter(|field| field.child(COLON).is_none());
+        |kind| node.outer_nodes().take(2).find(|parent| parent.is(kind)).filter(|field| field.child(COLON).is_none());
     match node.kind() {
-        PATH_SEGMENT => as_member(node.parent()?),
+        PATH_SEGMENT => as_member(node.parent()),
         PATH if node.path().is_none() => shorthand(RECORD_EXPR_FIELD),
         IDENT_PAT => shorthand(RECORD_PAT_FIELD),
         PATH | FIELD_EXPR | METHOD_CALL_EXPR | FN | RECORD_EXPR_FIELD | RECORD_PAT_FIELD => Some(node),
@@ -41,7 +42,7 @@ fn applies<'a>(model: &Model<'a>, changed: &Changed, place: Node<'a>) -> bool {
         FIELD_EXPR if changed.advice.is_some() && is_handed_on(model, place) => return false,
         FIELD_EXPR if copying(place).is_some_and(|statement| statement.start() < place.start()) => return false,
         RECORD_EXPR_FIELD | RECORD_PAT_FIELD => {
-            let record = place.ancestors().nth(1).and_then(Node::path);
+            let record = place.parent().parent().path();
             named_by(record.filter(|&path| model.api(path).is_none_or(|api| api.member.is_none())))
         }
         _ => place.expression().and_then(|receiver| model.type_of(receiver)),
@@ -63,10 +64,7 @@ fn applies<'a>(model: &Model<'a>, changed: &Changed, place: Node<'a>) -> bool {
 
 /// `task: request.task`, in a literal of one of rmcp's types.
 fn is_handed_on<'a>(model: &Model<'a>, access: Node<'a>) -> bool {
-    let field = access
-        .chain_end()
-        .unwrap_or(access)
-        .parent()
+    let field = Some(access.chain_end().unwrap_or(access).parent())
         .filter(|field| field.is(RECORD_EXPR_FIELD) && field.name() == access.name());
     let owner = field.and_then(|field| model.api(field.enclosing(RECORD_EXPR)?.path()?));
     owner.is_some_and(|owner| {
@@ -76,16 +74,16 @@ fn is_handed_on<'a>(model: &Model<'a>, access: Node<'a>) -> bool {
 
 /// The statement `copy.task = request.task;`, for either of its sides.
 fn copying(access: Node) -> Option<Node> {
-    let assignment = access.parent()?;
+    let assignment = access.parent();
     let (target, name) = (assignment.expression()?, access.name());
     let is_copy =
-        target.is(FIELD_EXPR) && target.name() == name && assigned_value(target)?.of(FIELD_EXPR)?.name() == name;
-    assignment.parent()?.of(EXPR_STMT).filter(|_| is_copy)
+        target.is(FIELD_EXPR) && target.name() == name && assigned_value(target)?.only(FIELD_EXPR)?.name() == name;
+    assignment.parent().only(EXPR_STMT).filter(|_| is_copy)
 }
 
 /// A use of a field that does not depend on its type, or that is converted.
 fn keeps_working(place: Node) -> bool {
-    let is_printed = || place.parent().is_some_and(|parent| parent.is(TOKEN_TREE));
+    let is_printed = || place.parent().is(TOKEN_TREE);
     let is_tested = || place.next_in_chain().is_some_and(|next| next.calls(&["is_some", "is_none"]));
     let is_retyped = ["size", "last_modified", "progress", "total"].contains(&place.name());
     let is_converted =
@@ -94,7 +92,7 @@ fn keeps_working(place: Node) -> bool {
 }
 
 pub fn assigned_value(place: Node) -> Option<Node> {
-    let assignment = place.parent()?.of(BIN_EXPR).filter(|assignment| assignment.child(EQ).is_some())?;
+    let assignment = place.parent().only(BIN_EXPR).filter(|assignment| assignment.child(EQ).is_some())?;
     assignment.expressions().nth(1).filter(|&value| value != place)
 }
 
@@ -111,7 +109,7 @@ fn finding(changed: &Changed, place: Node) -> Option<Finding> {
         let edits = copying(place).filter(|_| place.name() == "task").map(|statement| vec![removal(statement)]);
         return Some(error(place, &format!("`{}` {state} rmcp 3", name.text()), changed.advice.as_deref()?, edits));
     };
-    let is_shorthand = matches!(place.kind(), RECORD_EXPR_FIELD | RECORD_PAT_FIELD) && place.child(COLON).is_none();
+    let is_shorthand = place.is_shorthand_field();
     let edit = if is_shorthand { place.replace(format!("{new}: {}", place.text())) } else { name.replace(new) };
     Some(error(place, &format!("`{}` is now `{new}`", name.text()), &format!("write `{new}`"), Some(vec![edit])))
 }

@@ -6,32 +6,33 @@ use super::value;
 use crate::finding::{Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
+use crate::rust::patch::layout;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::layout;
 
 const PLAIN: &str = "MetaObject";
 /// Each wraps a `MetaObject`, and converts from one.
 const SPECIAL: [&str; 2] = ["RequestMetaObject", "NotificationMetaObject"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = Vec::from_iter(model.all(FIELD_EXPR).filter_map(|access| inner_map(model, access)));
+pub fn check(context: &Context) {
+    let model = context.model;
+    context.report_all(model.all(FIELD_EXPR).filter_map(|access| inner_map(model, access)));
     // Until a `Meta` is renamed, it is not known which of the three it will be.
     if model.references.iter().any(|(_, api)| api.written == "Meta") {
-        return findings;
+        return;
     }
     let mentions = ["meta", "_meta", "Meta", PLAIN].into_iter().flat_map(|name| model.named(name));
     let mut seen = rustc_hash::FxHashSet::default();
     let places = mentions.filter_map(place_of).filter(|&(value, _)| seen.insert(value));
-    findings.extend(places.filter_map(|(value, place)| mismatch(model, value, place)));
-    findings
+    context.report_all(places.filter_map(|(value, place)| mismatch(model, value, place)));
 }
 
 /// `meta.0` was the map, and in the special kinds is a `MetaObject`, which only dereferences to it.
 fn inner_map<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> {
     let meta = access.expression().filter(|_| access.name() == "0" && model.is_leaving(access, 3, 0))?;
     let declared =
-        || meta.variable()?.parent()?.declared_type()?.descendants_of(PATH).find(|&path| model.is(path, PLAIN));
+        || meta.variable()?.parent().declared_type()?.descendants_of(PATH).find(|&path| model.is(path, PLAIN));
     let is_special =
         model.holds(meta, &SPECIAL) || declared().is_some_and(|path| successor_of_meta(model, path) != PLAIN);
     let is_taken = access.next_in_chain().is_none_or(|next| next.calls(&["clone", "into", "into_iter", "to_owned"]));
@@ -44,14 +45,13 @@ fn inner_map<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> {
 
 /// The whole value that a mention is part of or is given, and the field, argument list or statement that takes it.
 fn place_of(mention: Node) -> Option<(Node, Node)> {
-    let is_call_of_own =
-        |list: &Node| list.parent().is_some_and(|call| !["Some", "Meta", PLAIN].contains(&call.name()));
+    let is_call_of_own = |list: &Node| !["Some", "Meta", PLAIN].contains(&list.parent().name());
     let takes = |node: &Node| match node.kind() {
         ARG_LIST => is_call_of_own(node),
         BIN_EXPR => node.child(EQ).is_some(),
         kind => matches!(kind, RECORD_EXPR_FIELD | LET_STMT | STMT_LIST),
     };
-    let place = std::iter::once(mention).chain(mention.ancestors()).find(takes)?;
+    let place = mention.ancestors().find(takes)?;
     let value =
         if place.is(ARG_LIST) { place.expressions().find(|argument| argument.contains(mention)) } else { place.body() };
     Some((value?, place))
@@ -61,9 +61,9 @@ fn place_of(mention: Node) -> Option<(Node, Node)> {
 fn wanted<'a>(model: &Model<'a>, value: Node<'a>, place: Node<'a>) -> Option<(Type<'a>, bool)> {
     let Some(declared) = declared_at(model, value, place) else {
         let (owner, optional_in) = match place.kind() {
-            BIN_EXPR => (place.expression()?.of(FIELD_EXPR).filter(|target| target.name() == "meta")?, None),
+            BIN_EXPR => (place.expression()?.only(FIELD_EXPR).filter(|target| target.name() == "meta")?, None),
             _ => (
-                place.of(ARG_LIST)?.parent().filter(|call| call.calls(&["with_meta", "set_meta"]))?,
+                Some(place.only(ARG_LIST)?.parent()).filter(|call| call.calls(&["with_meta", "set_meta"]))?,
                 Some("CallToolResult"),
             ),
         };
@@ -72,7 +72,7 @@ fn wanted<'a>(model: &Model<'a>, value: Node<'a>, place: Node<'a>) -> Option<(Ty
             optional_in.map_or(!model.holds(owner, &["RequestContext"]), |name| model.holds(owner, &[name]));
         return Some((model.type_of_member(model.type_of(owner)?, "meta")?, is_optional));
     };
-    Some((model.type_of(declared.of(PATH_TYPE)?)?, declared.name() == "Option"))
+    Some((model.type_of(declared.only(PATH_TYPE)?)?, declared.name() == "Option"))
         .filter(|_| !declared.text().contains('&'))
 }
 

@@ -3,6 +3,7 @@
 mod cache;
 mod client_request;
 mod content;
+mod context;
 mod deprecated;
 mod exits;
 mod factory;
@@ -33,10 +34,11 @@ mod value;
 
 use super::model::Model;
 use crate::finding::Finding;
+use context::Context;
 
 /// Where two fixes overlap, the first is applied and the other waits for the next pass. So small edits come first,
 /// and before all those that must be applied together with the new requirement.
-const SOURCE_RULES: [fn(&Model) -> Vec<Finding>; 24] = [
+const RULES: &[fn(&Context)] = &[
     renamed::check,
     signature::check,
     name_clash::check,
@@ -61,13 +63,17 @@ const SOURCE_RULES: [fn(&Model) -> Vec<Finding>; 24] = [
     host::check,
     cache::check,
     deprecated::check,
+    manifest::check,
 ];
 
 pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings: Vec<_> = SOURCE_RULES.iter().flat_map(|rule| rule(model)).collect();
-    if manifest::is_held_back(model) {
-        findings.iter_mut().for_each(|finding| finding.fix = None);
+    let context = Context::new(model);
+    for rule in RULES {
+        rule(&context);
     }
-    findings.extend(manifest::check(model));
-    findings
+    if manifest::is_held_back(model) {
+        context.withdraw_fixes();
+    }
+    manifest::check_sources(&context);
+    context.into_findings()
 }

@@ -6,20 +6,23 @@ use crate::finding::{Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::api::NAMES;
 use crate::rust::model::Model;
+use crate::rust::patch::import_beside;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::import_beside;
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let mut seen = FxHashSet::default();
     let is_candidate =
         |path: &Node| path.name().starts_with(char::is_uppercase) && NAMES.is_current_in("model", path.name());
     let paths =
         model.all(PATH).filter(is_candidate).filter(|path| path.path().is_none() && path.enclosing(USE).is_none());
-    paths
-        .filter(|&path| seen.insert((model.module_around(path), path.name())))
-        .filter_map(|path| clash(model, path))
-        .collect()
+    context.report_all(
+        paths
+            .filter(|&path| seen.insert((model.module_around(path), path.name())))
+            .filter_map(|path| clash(model, path)),
+    );
 }
 
 fn clash<'a>(model: &Model<'a>, path: Node<'a>) -> Option<Finding> {
@@ -27,9 +30,9 @@ fn clash<'a>(model: &Model<'a>, path: Node<'a>) -> Option<Finding> {
     let own = model.resolve(path).filter(|own| own.api().is_none())?;
     let glob = own.route.last().copied().filter(|step| step.child(STAR).is_some())?;
     let item = glob.enclosing(USE)?;
-    let rival = model.through_globs(item.parent()?, name).into_iter().find(|found| found.api().is_some())?;
+    let rival = model.through_globs(item.parent(), name).into_iter().find(|found| found.api().is_some())?;
     let rival = rival.route.last().filter(|&&other| other != glob)?;
-    let trees = std::iter::once(glob).chain(glob.ancestors()).filter(|tree| tree.is(USE_TREE));
+    let trees = glob.ancestors().filter(|tree| tree.is(USE_TREE));
     let import =
         trees.filter_map(Node::path).fold(name.to_owned(), |rest, prefix| format!("{}::{rest}", prefix.text()));
     let finding = Finding::error(

@@ -4,15 +4,19 @@ use crate::finding::{Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::api::{NAMES, STRUCTS};
 use crate::rust::model::Model;
+use crate::rust::patch::appended;
+use crate::rust::rules::Context;
 use crate::rust::rules::literal::LIST_RESULTS;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::appended;
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let structs = model.all(RECORD_PAT).filter_map(|pattern| closed_struct(model, pattern));
     let matches = model.all(MATCH_ARM_LIST).filter_map(|arms| closed_match(model, arms));
-    structs.chain(matches).chain(model.all(LET_STMT).filter_map(|statement| closed_let(model, statement))).collect()
+    context.report_all(
+        structs.chain(matches).chain(model.all(LET_STMT).filter_map(|statement| closed_let(model, statement))),
+    );
 }
 
 fn closed_struct<'a>(model: &Model<'a>, pattern: Node<'a>) -> Option<Finding> {
@@ -46,9 +50,9 @@ fn variants<'a>(model: &Model<'a>, whole: Node<'a>) -> Vec<Variant<'a>> {
 }
 
 fn way_to<'a>(pattern: Node<'a>, whole: Node<'a>) -> Vec<(&'a str, usize)> {
-    let inner = std::iter::once(pattern).chain(pattern.ancestors()).take_while(|&node| node != whole);
+    let inner = pattern.ancestors().take_while(|&node| node != whole);
     let step = |node: Node<'a>| {
-        let parent = node.parent()?;
+        let parent = node.parent();
         match parent.kind() {
             TUPLE_STRUCT_PAT | TUPLE_PAT | SLICE_PAT => {
                 Some((parent.name(), parent.patterns().position(|other| other == node)?))
@@ -71,7 +75,7 @@ fn is_open(whole: Node, way: &[(&str, usize)]) -> bool {
     whole.descendants().filter(is_anything).any(|node| {
         let mut own = way_to(node, whole);
         // The `..` of a struct pattern stands for the fields that it does not list.
-        if let Some(record) = node.of(REST_PAT).and_then(|rest| rest.parent()?.parent()?.of(RECORD_PAT)) {
+        if let Some(record) = node.only(REST_PAT).and_then(|rest| rest.parent().parent().only(RECORD_PAT)) {
             let is_variant = record
                 .path()
                 .is_some_and(|path| path.path().is_some_and(|owner| owner.name().starts_with(char::is_uppercase)));
@@ -99,7 +103,7 @@ fn closed_match<'a>(model: &Model<'a>, arms: Node<'a>) -> Option<Finding> {
         .filter(|name| !listed.iter().any(|variant| variant.owner == closed.owner && variant.name == *name))
         .collect();
     missing.sort();
-    let subject = arms.parent()?.expression()?;
+    let subject = arms.parent().expression()?;
     let finding = Finding::error(
         Rule::RmcpPattern,
         subject.location(),

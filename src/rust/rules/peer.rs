@@ -4,18 +4,20 @@ use super::state;
 use crate::finding::{Finding, Fix, Severity};
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
 const LOGGING: [&str; 7] = ["trace", "debug", "info", "warn", "error", "eprintln", "log"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings: Vec<_> = model.method_calls("peer_info").filter_map(|call| peer_info(model, call)).collect();
+pub fn check(context: &Context) {
+    let model = context.model;
+    context.report_all(model.method_calls("peer_info").filter_map(|call| peer_info(model, call)));
     if model.handler_methods("listen").next().is_none() {
-        findings
-            .extend(model.all(RECORD_FIELD).chain(model.all(STATIC)).filter_map(|holder| stored_peer(model, holder)));
+        context.report_all(
+            model.all(RECORD_FIELD).chain(model.all(STATIC)).filter_map(|holder| stored_peer(model, holder)),
+        );
     }
-    findings
 }
 
 /// Whether a method is called on the peer of a server.
@@ -25,8 +27,8 @@ pub fn is_on_server_peer<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
         Some(found) => found == Type::Rmcp("ServerPeer"),
         None => {
             receiver.name().ends_with("peer")
-                && call.tree.root().mentions(&["RoleServer"])
-                && !call.tree.root().mentions(&["RoleClient"])
+                && call.file.root().mentions(&["RoleServer"])
+                && !call.file.root().mentions(&["RoleClient"])
         }
     }
 }
@@ -50,13 +52,16 @@ fn peer_info<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
 
 /// `context.peer.peer_info().map(|info| info.client_info.name.clone())`, and its like for other parts of the handshake.
 fn from_context<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Fix> {
-    let context =
-        call.expression()?.of(FIELD_EXPR)?.expression().filter(|&context| model.holds(context, &["RequestContext"]))?;
+    let context = call
+        .expression()?
+        .only(FIELD_EXPR)?
+        .expression()
+        .filter(|&context| model.holds(context, &["RequestContext"]))?;
     let user =
         call.next_in_chain().filter(|user| user.calls(&["map", "and_then", "is_some_and", "is_none_or", "map_or"]))?;
-    let closure = user.arguments().pop()?.of(CLOSURE_EXPR)?;
+    let closure = user.arguments().pop()?.only(CLOSURE_EXPR)?;
     let uses = closure.parameters().first()?.pattern()?.uses();
-    let reads: Vec<_> = uses.iter().map(|used| used.parent()?.of(FIELD_EXPR)).collect::<Option<_>>()?;
+    let reads: Vec<_> = uses.iter().map(|used| used.parent().only(FIELD_EXPR)).collect::<Option<_>>()?;
     let method = match reads.first()?.name() {
         "capabilities" => "client_capabilities",
         name @ ("client_info" | "protocol_version") => name,
@@ -71,9 +76,10 @@ fn from_context<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Fix> {
 }
 
 pub fn is_only_logged(value: Node) -> bool {
-    let is_logged = |node: &Node| node.ancestors().any(|outer| outer.is(MACRO_CALL) && LOGGING.contains(&outer.name()));
+    let is_logged =
+        |node: &Node| node.outer_nodes().any(|outer| outer.is(MACRO_CALL) && LOGGING.contains(&outer.name()));
     let binder =
-        value.ancestors().find(|node| matches!(node.kind(), LET_STMT | LET_EXPR | STMT_LIST)).and_then(Node::pattern);
+        value.outer_nodes().find(|node| matches!(node.kind(), LET_STMT | LET_EXPR | STMT_LIST)).and_then(Node::pattern);
     is_logged(&value)
         || binder
             .is_some_and(|pattern| pattern.descendants_of(IDENT_PAT).flat_map(Node::uses).all(|used| is_logged(&used)))

@@ -13,15 +13,15 @@ pub fn declared_at<'a>(model: &Model<'a>, value: Node<'a>, place: Node<'a>) -> O
     let declaration = match place.kind() {
         LET_STMT => place,
         BIN_EXPR => {
-            let target = place.expression()?.of(FIELD_EXPR).filter(|&target| target != value)?;
+            let target = place.expression()?.only(FIELD_EXPR).filter(|&target| target != value)?;
             field(target.expression()?, target.name())?
         }
         RECORD_EXPR_FIELD => field(place.enclosing(RECORD_EXPR)?, place.name())?,
         ARG_LIST => {
             let position = place.expressions().position(|argument| argument == value)?;
-            *model.callee(place.parent()?)?.parameters().get(position)?
+            *model.callee(place.parent())?.parameters().get(position)?
         }
-        STMT_LIST => place.parent()?.parent()?.of(FN)?,
+        STMT_LIST => place.parent().parent().only(FN)?,
         _ => return None,
     };
     declaration.declared_type()

@@ -6,9 +6,10 @@ use crate::finding::{Finding, Fix, Severity};
 use crate::rule::Rule;
 use crate::rust::api::NAMES;
 use crate::rust::model::{Api, Model};
+use crate::rust::patch::{Patch, import_beside, import_removal};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, import_beside, import_removal};
 
 /// Still there, and deprecated since 3.4.
 const DEPRECATED: [&str; 2] = ["ServerInfo", "ClientInfo"];
@@ -27,23 +28,22 @@ const REQUEST_METHODS: [&str; 11] = [
     "set_log_level",
 ];
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let types = model.references.iter().filter(|(path, api)| api.member.is_none() && path.name() != "Self");
-    types
-        .filter_map(|(path, api)| {
-            removed(model, *path, api).or_else(|| moved(model, *path, api)).or_else(|| renamed(model, *path, api))
-        })
-        .collect()
+    context.report_all(types.filter_map(|(path, api)| {
+        removed(model, *path, api).or_else(|| moved(model, *path, api)).or_else(|| renamed(model, *path, api))
+    }));
 }
 
 /// The import that a path is the whole of.
 fn leaf(path: Node) -> Option<Node> {
-    path.parent().filter(|tree| tree.is_named_import())
+    Some(path.parent()).filter(|tree| tree.is_named_import())
 }
 
 fn removed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding> {
     let advice = NAMES.advice_on_removed(api.written)?;
-    let is_prefix = path.parent().is_some_and(|parent| parent.is(PATH) || parent.child(USE_TREE_LIST).is_some());
+    let is_prefix = path.parent().is(PATH) || path.parent().child(USE_TREE_LIST).is_some();
     if (is_prefix && api.written.starts_with(char::is_lowercase))
         || (api.written == "tool_box" && replaceable_box(path).is_some())
     {
@@ -69,10 +69,10 @@ fn moved<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding
     if model.resolve(path)?.route.iter().any(|step| step.is_named_import()) {
         return None;
     }
-    let mut draft = Draft::at(model, path);
-    let new = draft.path(&format!("{module}::{}", api.written));
+    let mut patch = Patch::at(model, path);
+    let new = patch.path(&format!("{module}::{}", api.written));
     let edits = match (leaf(path), path.enclosing(USE)) {
-        (Some(import), Some(item)) if import.parent() != Some(item) => {
+        (Some(import), Some(item)) if import.parent() != item => {
             let rename = import.child(RENAME).map_or(String::new(), |rename| format!(" {}", rename.text()));
             vec![import_removal(import), import_beside(item, &format!("{new}{rename}"))?]
         }
@@ -80,7 +80,7 @@ fn moved<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding
     };
     let finding =
         Finding::error(Rule::RmcpRenamed, path.location(), format!("`{}` has moved to `rmcp::{module}`", api.written));
-    Some(finding.help(format!("write `{new}`")).fix(draft.finish(edits)))
+    Some(finding.help(format!("write `{new}`")).fix(patch.finish(edits)))
 }
 
 fn renamed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding> {
@@ -95,11 +95,11 @@ fn renamed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Findi
     {
         return None;
     }
-    let mut draft = Draft::at(model, path);
+    let mut patch = Patch::at(model, path);
     let text = match leaf(path) {
         Some(import) if import.child(RENAME).is_none() && keeps_name(model, import) => format!("{new} as {old}"),
         Some(import) if import.bound_name() == new => {
-            draft.add(import.child(RENAME).map(|rename| path.at(name.end()..rename.end()).delete()));
+            patch.add(import.child(RENAME).map(|rename| path.at(name.end()..rename.end()).delete()));
             new.to_owned()
         }
         _ if path.path().is_some() || path.enclosing(USE).is_some() => new.to_owned(),
@@ -107,12 +107,12 @@ fn renamed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Findi
         _ if new == usual && route.iter().any(|step| step.is_named_import()) && !model.is_taken(path, new) => {
             new.to_owned()
         }
-        _ => draft.name_in(&api.module, new),
+        _ => patch.name_in(&api.module, new),
     };
     let (severity, state) =
         if is_deprecated { (Severity::Warning, "is deprecated for") } else { (Severity::Error, "is now") };
     let finding = Finding::new(Rule::RmcpRenamed, severity, name.location(), format!("`{old}` {state} `{new}`"));
-    Some(finding.help(format!("write `{text}`")).fix(draft.finish([name.replace(text)])))
+    Some(finding.help(format!("write `{text}`")).fix(patch.finish([name.replace(text)])))
 }
 
 fn successor(api: &Api) -> Option<&'static str> {
@@ -130,20 +130,20 @@ fn keeps_name<'a>(model: &Model<'a>, import: Node<'a>) -> bool {
 /// `Meta` became three types, and its place tells which one is meant.
 pub fn successor_of_meta<'a>(model: &Model<'a>, path: Node<'a>) -> &'static str {
     let holder = path
-        .ancestors()
+        .outer_nodes()
         .find(|node| matches!(node.kind(), PARAM | LET_STMT | RECORD_FIELD | RET_TYPE | EXPR_STMT | FN | USE));
     let is_marked = path
         .enclosing(FN)
         .is_some_and(|function| function.attribute("tool").or(function.attribute("prompt")).is_some());
     let is_request = match holder {
         Some(holder) if holder.is(PARAM) && is_marked => true,
-        Some(holder) if holder.is(RECORD_FIELD) => path.tree.root().mentions(&REQUEST_METHODS[..3]),
+        Some(holder) if holder.is(RECORD_FIELD) => path.file.root().mentions(&REQUEST_METHODS[..3]),
         Some(holder) if matches!(holder.kind(), PARAM | LET_STMT) => {
             holder.pattern().is_some_and(|binding| reads_request(model, binding, 4))
         }
         _ => false,
     };
-    let names_method = path.parent().is_some_and(|parent| parent.is(PATH) && REQUEST_METHODS.contains(&parent.name()));
+    let names_method = path.parent().is(PATH) && REQUEST_METHODS.contains(&path.parent().name());
     if is_request || names_method { "RequestMetaObject" } else { "MetaObject" }
 }
 
@@ -152,7 +152,7 @@ fn reads_request<'a>(model: &Model<'a>, binding: Node<'a>, depth: usize) -> bool
     let parameter = |used: Node<'a>| {
         let list = used.enclosing(ARG_LIST).filter(|_| depth > 0)?;
         let position = list.expressions().position(|argument| argument.contains(used))?;
-        let parameter = *model.callee(list.parent()?)?.parameters().get(position)?;
+        let parameter = *model.callee(list.parent())?.parameters().get(position)?;
         parameter.pattern().filter(|_| parameter.mentions(&["Meta"]))
     };
     binding.uses().into_iter().any(|used| {

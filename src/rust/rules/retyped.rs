@@ -5,23 +5,23 @@ use super::place::declared_at;
 use super::value;
 use crate::finding::{Edit, Finding};
 use crate::rust::model::Model;
+use crate::rust::patch::layout;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::layout;
 
 const MESSAGES: [&str; 3] = ["JsonRpcMessage", "ClientJsonRpcMessage", "ServerJsonRpcMessage"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn check(context: &Context) {
+    let model = context.model;
     let accesses = |name| model.named(name).filter(|node| node.is(FIELD_EXPR));
-    findings.extend(model.method_calls("peer_info").filter_map(|call| shared_peer_info(model, call)));
-    findings.extend(accesses("server_info").filter_map(|access| optional_server_info(model, access)));
-    findings.extend(accesses("content").filter_map(|access| optional_content(model, access)));
-    findings.extend(accesses("size").filter_map(|access| wider_size(model, access)));
-    findings.extend(model.method_calls("peer_info").filter_map(|call| kept_peer_info(model, call)));
-    findings.extend(model.method_calls("with_size").filter_map(|call| wider_size(model, call)));
-    findings.extend(optional_ids(model));
-    findings
+    context.report_all(model.method_calls("peer_info").filter_map(|call| shared_peer_info(model, call)));
+    context.report_all(accesses("server_info").filter_map(|access| optional_server_info(model, access)));
+    context.report_all(accesses("content").filter_map(|access| optional_content(model, access)));
+    context.report_all(accesses("size").filter_map(|access| wider_size(model, access)));
+    context.report_all(model.method_calls("peer_info").filter_map(|call| kept_peer_info(model, call)));
+    context.report_all(model.method_calls("with_size").filter_map(|call| wider_size(model, call)));
+    context.report_all(optional_ids(model));
 }
 
 /// `peer_info()` gave a reference, and gives an `Arc`.
@@ -36,12 +36,13 @@ fn kept_peer_info<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
     let old_place = |start: Node<'a>| {
         let whole = start.chain_end().unwrap_or(start);
         let wrappers = std::iter::successors(Some(whole), |value| {
-            value.parent()?.parent().filter(|outer| ["Some", "Ok"].iter().any(|name| outer.wrapped_in(name).is_some()))
+            Some(value.parent().parent())
+                .filter(|outer| ["Some", "Ok"].iter().any(|name| outer.wrapped_in(name).is_some()))
         });
         let value = wrappers.last().filter(|_| model.holds(whole, &["ServerPeerInfo"]))?;
-        declared_at(model, value, value.parent()?).filter(|&declared| model.holds(declared, &["ServerConfig"]))
+        declared_at(model, value, value.parent()).filter(|&declared| model.holds(declared, &["ServerConfig"]))
     };
-    let binding = call.chain_end().unwrap_or(call).parent()?.of(LET_STMT).and_then(Node::pattern);
+    let binding = call.chain_end().unwrap_or(call).parent().only(LET_STMT).and_then(Node::pattern);
     let declared = std::iter::once(call).chain(binding.into_iter().flat_map(Node::uses)).find_map(old_place)?;
     let message = "a client's `peer_info()` now gives an `Arc<ServerPeerInfo>`";
     let finding = error(call, message, "keep that type; its `server_info` is an `Option`", None);
@@ -50,23 +51,18 @@ fn kept_peer_info<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
 
 fn optional_server_info<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> {
     let is_old = model.holds(access.expression()?, &["ServerPeerInfo"]) && model.origin(access).may_precede(3, 0);
-    let user = access.parent().filter(|_| is_old)?;
+    let user = is_old.then(|| access.parent())?;
     let is_bound = |value: Node| {
-        let binding = value.parent().and_then(|parent| parent.of(LET_STMT)?.child(IDENT_PAT));
-        binding.is_some_and(|binding| {
-            binding.uses().iter().any(|used| used.parent().is_some_and(|next| next.is(FIELD_EXPR)))
-        })
+        let binding = value.bound_variable();
+        binding.is_some_and(|binding| binding.uses().iter().any(|used| used.parent().is(FIELD_EXPR)))
     };
     let is_declared = |value: Node<'a>| {
-        value
-            .parent()
-            .and_then(|place| declared_at(model, value, place))
-            .is_some_and(|declared| !declared.mentions(&["Option"]))
+        declared_at(model, value, value.parent()).is_some_and(|declared| !declared.mentions(&["Option"]))
     };
     let is_read = match user.kind() {
         FIELD_EXPR => {
             user.next_in_chain().is_some()
-                || user.ancestors().take(2).any(|outer| matches!(outer.kind(), TOKEN_TREE | REF_EXPR | BIN_EXPR))
+                || user.outer_nodes().take(2).any(|outer| matches!(outer.kind(), TOKEN_TREE | REF_EXPR | BIN_EXPR))
         }
         _ if (user.is(REF_EXPR) || user.calls(&["clone"])) && (is_bound(user) || is_declared(user)) => true,
         _ => return None,
@@ -87,7 +83,7 @@ fn optional_content<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> 
     let link = links.take(2).find(|link| !link.calls(&["as_ref", "as_deref", "clone"]));
     let unwrapping = link.filter(|link| link.calls(&["unwrap", "expect", "unwrap_or_default"]));
     let whole = access.chain_end().unwrap_or(access);
-    let matcher = whole.ancestors().find(|outer| !outer.is(REF_EXPR));
+    let matcher = whole.outer_nodes().find(|outer| !outer.is(REF_EXPR));
     let pattern =
         matcher.and_then(|outer| outer.pattern().or_else(|| outer.child(MATCH_ARM_LIST)?.child(MATCH_ARM)?.pattern()));
     let is_matched = link.is_none() && pattern.is_some_and(|pattern| ["Some", "None"].contains(&pattern.name()));
@@ -121,7 +117,7 @@ fn optional_content<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> 
 
 /// Wraps a field in `Some`, and borrows it if the `Option` was borrowed or only looked at.
 fn as_option(access: Node) -> Edit {
-    let user = access.parent().unwrap_or(access);
+    let user = access.parent();
     let (whole, inner) = match user.kind() {
         REF_EXPR => (user, layout::code(user)),
         _ if user.calls(&["as_ref", "as_deref"]) => (user, format!("&{}", layout::code(access))),
@@ -154,11 +150,11 @@ fn optional_ids(model: &Model) -> Vec<Finding> {
     let last =
         MESSAGES.into_iter().flat_map(|name| calls(name, "error")).filter_map(|arguments| arguments.last().copied());
     let first = calls("JsonRpcError", "new").filter_map(|arguments| arguments.first().copied());
-    let literals = model.uses_of("JsonRpcError", None).filter_map(|path| path.parent()?.of(RECORD_EXPR));
+    let literals = model.uses_of("JsonRpcError", None).filter_map(|path| path.parent().only(RECORD_EXPR));
     let ids = last.chain(first).chain(literals.filter_map(|literal| literal.field("id")?.expression()));
     let is_bare = |id: &Node| id.wrapped_in("Some").is_none() && id.text() != "None";
     let finding = |id: Node| {
-        let is_shorthand = id.parent().is_some_and(|field| field.is(RECORD_EXPR_FIELD) && field.child(COLON).is_none());
+        let is_shorthand = id.parent().is_shorthand_field();
         let opening = if is_shorthand { "id: Some(" } else { "Some(" };
         let edits = vec![id.location().insert_before(opening), id.location().insert_after(")")];
         error(id, "the id of an error is now an `Option`", "wrap it in `Some`", Some(edits))

@@ -3,30 +3,30 @@
 use crate::finding::{Finding, Fix, Safety, Severity};
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
+use crate::rust::patch::{Patch, layout, removal, with_argument};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, layout, removal, with_argument};
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn check(context: &Context) {
+    let model = context.model;
     for (handler, router) in [("tool_handler", "tool_router"), ("prompt_handler", "prompt_router")] {
-        findings.extend(model.attributes(handler).filter_map(|attribute| lost_router(model, attribute, router)));
+        context.report_all(model.attributes(handler).filter_map(|attribute| lost_router(model, attribute, router)));
     }
-    findings.extend(model.attributes("tool_handler").filter_map(|attribute| missing_lookup(model, attribute)));
-    findings.extend(model.attributes("tool_router").filter_map(empty_router));
-    findings.extend(model.attributes("tool").filter_map(|attribute| raw_name(model, attribute)));
-    findings.extend(model.attributes("tool").filter_map(task_support));
-    findings
+    context.report_all(model.attributes("tool_handler").filter_map(|attribute| missing_lookup(model, attribute)));
+    context.report_all(model.attributes("tool_router").filter_map(empty_router));
+    context.report_all(model.attributes("tool").filter_map(|attribute| raw_name(model, attribute)));
+    context.report_all(model.attributes("tool").filter_map(task_support));
 }
 
 fn lost_router<'a>(model: &Model<'a>, attribute: Node<'a>, router: &'a str) -> Option<Finding> {
-    let owner = model.own_type(attribute.parent()?).filter(|_| attribute.setting("router").is_none());
+    let owner = model.own_type(attribute.parent()).filter(|_| attribute.setting("router").is_none());
     let origin = model.origin(attribute);
     let difference = owner.and_then(|owner| difference(model, owner, router));
     let has_field = owner.is_some_and(|owner| owner.field(router).is_some());
     let is_certain = origin.precedes(1, 4) && attribute.setting("router").is_none();
     let was_used = is_certain || (has_field && origin.may_precede(1, 4));
-    if !was_used && (difference.is_none() || attribute.parent()?.method("call_tool").is_some()) {
+    if !was_used && (difference.is_none() || attribute.parent().method("call_tool").is_some()) {
         return None;
     }
     let setting = format!("router = self.{router}");
@@ -65,15 +65,11 @@ fn difference<'a>(model: &Model<'a>, owner: Node<'a>, router: &'a str) -> Option
     let changes = ["merge", "add_route", "remove_route", "disable_route"];
     let is_change = |user: Node| {
         user.calls(&changes)
-            || user.child(EQ).or(user.child(PLUSEQ)).is_some()
-                && user.is(BIN_EXPR)
-                && user.parent().is_some_and(|parent| parent.is(EXPR_STMT))
+            || user.child(EQ).or(user.child(PLUSEQ)).is_some() && user.is(BIN_EXPR) && user.parent().is(EXPR_STMT)
     };
-    let mut accesses =
+    let accesses =
         model.named(router).filter(|access| access.is(FIELD_EXPR) && access.expression().is_some_and(is_owner));
-    given
-        .find(|&value| !is_generated(value))
-        .or_else(|| accesses.find_map(|access| access.parent().filter(|&user| is_change(user))))
+    given.find(|&value| !is_generated(value)).or_else(|| accesses.map(Node::parent).find(|&user| is_change(user)))
 }
 
 /// The project's own type that a handler macro was given in place of a router.
@@ -85,23 +81,23 @@ pub fn own_router<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Node<'a>
 }
 
 fn missing_lookup<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
-    let (router, block) = (own_router(model, attribute)?, attribute.parent()?);
+    let (router, block) = (own_router(model, attribute)?, attribute.parent());
     let has = |method| model.associated(router, method).is_some();
     if !has("call") || has("get") || block.method("get_tool").is_some() {
         return None;
     }
-    let mut draft = Draft::at(model, block);
-    let signature = format!("fn get_tool(&self, _name: &str) -> Option<{}> {{", draft.model_name("Tool"));
+    let mut patch = Patch::at(model, block);
+    let signature = format!("fn get_tool(&self, _name: &str) -> Option<{}> {{", patch.model_name("Tool"));
     let method = layout::indented(&layout::block(&signature, &["None".to_owned()], "}"));
     let opening = block.child(ASSOC_ITEM_LIST)?.child(L_CURLY)?;
     let edit = opening.location().insert_after(layout::rendered(block, &format!("\n{method}\n")));
     let message = format!("`#[tool_handler]` now calls `get` on its router, which `{}` lacks", router.name());
     let finding = Finding::error(Rule::RmcpMacroSyntax, attribute.location(), message);
-    Some(finding.help("implement `get_tool` in this block").fix(draft.finish([edit])))
+    Some(finding.help("implement `get_tool` in this block").fix(patch.finish([edit])))
 }
 
 fn empty_router(attribute: Node) -> Option<Finding> {
-    let has_tools = attribute.parent()?.methods().any(|method| method.attribute("tool").is_some());
+    let has_tools = attribute.parent().methods().any(|method| method.attribute("tool").is_some());
     let is_expanded = attribute.enclosing(MACRO_RULES).is_some();
     (!has_tools && !is_expanded && !attribute.mentions(&["allow_empty"])).then(|| {
         let finding = Finding::error(
@@ -114,7 +110,7 @@ fn empty_router(attribute: Node) -> Option<Finding> {
 }
 
 fn raw_name<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
-    let name = attribute.parent()?.of(FN)?.name();
+    let name = attribute.parent().only(FN)?.name();
     let plain = name
         .strip_prefix("r#")
         .filter(|_| attribute.setting("name").is_none() && model.origin(attribute).precedes(3, 14))?;

@@ -5,23 +5,25 @@ use super::state;
 use crate::finding::{Finding, Severity};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
-pub fn check<'a>(model: &Model<'a>) -> Vec<Finding> {
+pub fn check<'a>(context: &Context<'a, '_>) {
+    let model = context.model;
     if !model.files().any(|file| ["ession-id", "ession-Id", "SESSION_ID"].iter().any(|part| file.contains(part))) {
-        return Vec::new();
+        return;
     }
     let is_lookup =
         |call: &Node<'a>| call.calls(&["get"]) && call.arguments().pop().is_some_and(|key| is_header(model, key));
     let reached = model.reach(model.request_handlers());
     let lookups =
         reached.into_iter().flat_map(Node::descendants).filter(is_lookup).filter(|&call| !is_only_logged(call));
-    lookups.filter_map(|call| finding(model, call)).collect()
+    context.report_all(lookups.filter_map(|call| finding(model, call)));
 }
 
 fn is_header<'a>(model: &Model<'a>, key: Node<'a>) -> bool {
-    let constant = key.path().and_then(|path| model.own(path)?.of(CONST)?.expression());
+    let constant = key.path().and_then(|path| model.own(path)?.only(CONST)?.expression());
     constant.unwrap_or(key).string().is_some_and(|text| text.eq_ignore_ascii_case("mcp-session-id"))
         || key.path().is_some_and(|path| model.is(path, "HEADER_SESSION_ID"))
 }

@@ -1,15 +1,16 @@
 //! `rmcp-changed-member`, for `get_peer` and `set_peer`, by which rmcp 0.1 gave a handler its peer.
 
 use super::member::error;
-use crate::finding::Finding;
 use crate::rust::model::Model;
+use crate::rust::patch::item_removal;
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::item_removal;
 
 const METHODS: [&str; 2] = ["get_peer", "set_peer"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let blocks = ["ServerHandler", "ClientHandler", "Service"].into_iter().flat_map(|name| model.impls_of(name));
     let check_block = |block| {
         let methods: Vec<_> = Node::methods(block).filter(|method| METHODS.contains(&method.name())).collect();
@@ -20,7 +21,7 @@ pub fn check(model: &Model) -> Vec<Finding> {
             error(method, &message, "take the peer from the request: `context.peer`", edits)
         })
     };
-    blocks.flat_map(check_block).collect()
+    context.report_all(blocks.flat_map(check_block));
 }
 
 /// Whether the methods only keep a peer that no other code asks for.

@@ -3,9 +3,10 @@
 use crate::finding::{Edit, Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::patch::{Patch, appended, layout};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, appended, layout};
 
 const LISTS: [&str; 4] = ["list_tools", "list_prompts", "list_resources", "list_resource_templates"];
 /// The notifications of a handler, and how many parameters each had before it gained a context.
@@ -21,22 +22,20 @@ const NOTIFICATIONS: [(&str, usize); 9] = [
     ("on_resource_updated", 1),
 ];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings: Vec<_> = LISTS
-        .iter()
-        .flat_map(|name| model.handler_methods(name))
-        .filter_map(|method| optional_page(model, method))
-        .collect();
+pub fn check(context: &Context) {
+    let model = context.model;
+    context.report_all(
+        LISTS.iter().flat_map(|name| model.handler_methods(name)).filter_map(|method| optional_page(model, method)),
+    );
     for (handler, role) in [("ServerHandler", "RoleServer"), ("ClientHandler", "RoleClient")] {
-        findings.extend(
+        context.report_all(
             model.impls_of(handler).flat_map(Node::methods).filter_map(|method| notification(model, method, role)),
         );
     }
     let calls = |name, member| model.uses_of(name, member).filter_map(Node::call);
-    findings.extend(calls("schema_for_output", None).filter_map(|call| infallible_schema(model, call)));
-    findings.extend(calls("schema_for_type", None).filter_map(|call| shared_schema(model, call)));
-    findings.extend(calls("TokioChildProcess", Some("new")).filter_map(|call| owned_command(model, call)));
-    findings
+    context.report_all(calls("schema_for_output", None).filter_map(|call| infallible_schema(model, call)));
+    context.report_all(calls("schema_for_type", None).filter_map(|call| shared_schema(model, call)));
+    context.report_all(calls("TokioChildProcess", Some("new")).filter_map(|call| owned_command(model, call)));
 }
 
 fn error(place: Node, message: &str, help: &str, edits: Option<Vec<Edit>>) -> Finding {
@@ -62,9 +61,9 @@ fn optional_page<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Finding> {
 
 fn notification<'a>(model: &Model<'a>, method: Node<'a>, role: &'a str) -> Option<Finding> {
     NOTIFICATIONS.iter().find(|&&(name, count)| method.name() == name && method.parameters().len() == count)?;
-    let mut draft = Draft::at(model, method);
-    let parameter = format!("_context: {}<{}>", draft.name("service::NotificationContext"), draft.name(role));
-    let edits = draft.finish(appended(method.child(PARAM_LIST)?, &parameter)).map(|fix| fix.edits);
+    let mut patch = Patch::at(model, method);
+    let parameter = format!("_context: {}<{}>", patch.name("service::NotificationContext"), patch.name(role));
+    let edits = patch.finish(appended(method.child(PARAM_LIST)?, &parameter)).map(|fix| fix.edits);
     Some(error(method, "a notification now comes with a context", &format!("add `{parameter}`"), edits))
 }
 
@@ -82,7 +81,7 @@ fn infallible_schema<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
             vec![call.location().insert_before("Some("), call.at(call.end()..link.end()).replace(")")]
         }
         _ => {
-            let is_matched = call.parent().is_some_and(|user| matches!(user.kind(), MATCH_EXPR | LET_EXPR))
+            let is_matched = matches!(call.parent().kind(), MATCH_EXPR | LET_EXPR)
                 || last.is_some_and(|link| link.calls(&["map", "is_ok", "is_err"]));
             (is_matched && model.origin(call).may_precede(3, 0)).then_some(())?;
             vec![call.location().insert_before("Ok::<_, String>("), call.location().insert_after(")")]
@@ -94,9 +93,7 @@ fn infallible_schema<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
 /// Until 0.12, `schema_for_type` gave the object, and `cached_schema_for_type` the `Arc`.
 fn shared_schema<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
     let is_old = call.name() == "schema_for_type" && model.is_leaving(call, 0, 12);
-    let outer = call
-        .parent()?
-        .parent()
+    let outer = Some(call.parent().parent())
         .filter(|outer| outer.is(CALL_EXPR) && outer.name() == "new" && outer.text().contains("Arc::new"));
     let is_converted = call.next_in_chain().is_some_and(|next| next.calls(&["into", "as_ref"]));
     let edits = match outer {

@@ -84,7 +84,7 @@ fn is_only_read(access: Node) -> bool {
     };
     let is_looked_at =
         links.split_first().is_some_and(|(last, rest)| last.calls(&["clone", "len", "is_empty"]) && is_guard(rest));
-    let binding = end.parent().and_then(|parent| parent.of(LET_STMT)?.pattern());
+    let binding = end.parent().only(LET_STMT).and_then(Node::pattern);
     links.iter().any(|link| link.calls(&["read", "load"]))
         || is_looked_at
         || (is_guard(&links) && binding.is_some_and(|binding| binding.child(MUT_KW).is_none()))

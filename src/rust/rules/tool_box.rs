@@ -3,41 +3,43 @@
 use crate::finding::{Edit, Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::model::{Meaning, Model};
+use crate::rust::patch::{Patch, item_removal, layout};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, item_removal, layout};
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let attributes = model.attributes("tool").filter_map(|attribute| marked_block(model, attribute));
     let macros = model.uses_of("tool_box", None).filter_map(|path| listed_tools(model, path));
-    let calls = model.named("tool_box").filter_map(|segment| called_box(model, segment.parent()?));
-    attributes.chain(macros).chain(calls).collect()
+    let calls = model.named("tool_box").filter_map(|segment| called_box(model, segment.parent()));
+    context.report_all(attributes.chain(macros).chain(calls));
 }
 
 /// The attribute that takes the place of a tool box in this impl block.
-fn successor<'a>(model: &Model<'a>, draft: &mut Draft<'_, 'a>, block: Node<'a>) -> String {
+fn successor<'a>(model: &Model<'a>, patch: &mut Patch<'_, 'a>, block: Node<'a>) -> String {
     if block.implemented().is_some() {
         // The field that later releases read does not exist here.
-        return format!("#[{}(router = Self::tool_router())]", draft.name("tool_handler"));
+        return format!("#[{}(router = Self::tool_router())]", patch.name("tool_handler"));
     }
     let is_apart = model.impls_of("ServerHandler").any(|handler| {
         model.own_type(handler) == model.own_type(block) && model.module_around(handler) != model.module_around(block)
     });
-    format!("#[{}{}]", draft.name("tool_router"), if is_apart { "(vis = \"pub(crate)\")" } else { "" })
+    format!("#[{}{}]", patch.name("tool_router"), if is_apart { "(vis = \"pub(crate)\")" } else { "" })
 }
 
 fn marked_block<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
-    let mut draft = Draft::at(model, attribute);
-    let new = successor(model, &mut draft, attribute.parent()?.of(IMPL)?);
+    let mut patch = Patch::at(model, attribute);
+    let new = successor(model, &mut patch, attribute.parent().only(IMPL)?);
     let finding =
         Finding::error(Rule::RmcpMacroSyntax, attribute.location(), "`#[tool]` no longer goes on an impl block");
-    Some(finding.help(format!("write `{new}`")).fix(draft.finish([attribute.replace(new)])))
+    Some(finding.help(format!("write `{new}`")).fix(patch.finish([attribute.replace(new)])))
 }
 
 /// The impl block of a `tool_box!` that an attribute can replace: one that lists just the block's tools, or `@derive`.
 pub fn replaceable_box(path: Node) -> Option<Node> {
-    let call = path.parent()?.of(MACRO_CALL)?;
-    let block = call.parent()?.parent()?.of(IMPL)?;
+    let call = path.parent().only(MACRO_CALL)?;
+    let block = call.parent().parent().only(IMPL)?;
     let words: Vec<_> = call.child(TOKEN_TREE)?.descendants_of(IDENT).map(Node::text).collect();
     let tools: Vec<_> = block.methods().filter(|method| method.attribute("tool").is_some()).map(Node::name).collect();
     let is_whole = words.len() == tools.len() + 1 && tools.iter().all(|tool| words.contains(tool));
@@ -46,11 +48,11 @@ pub fn replaceable_box(path: Node) -> Option<Node> {
 
 fn listed_tools<'a>(model: &Model<'a>, path: Node<'a>) -> Option<Finding> {
     let block = replaceable_box(path)?;
-    let mut draft = Draft::at(model, block);
-    let new = successor(model, &mut draft, block);
+    let mut patch = Patch::at(model, block);
+    let new = successor(model, &mut patch, block);
     let attribute = block.location().insert_before(layout::rendered(block, &format!("{new}\n")) + block.indentation());
     let finding = Finding::error(Rule::RmcpMacroSyntax, path.location(), "rmcp 3 has no `tool_box!`");
-    Some(finding.help(format!("put `{new}` on the block")).fix(draft.finish([attribute, item_removal(path.parent()?)])))
+    Some(finding.help(format!("put `{new}` on the block")).fix(patch.finish([attribute, item_removal(path.parent())])))
 }
 
 /// `Self::tool_box()`, which the old macros wrote.

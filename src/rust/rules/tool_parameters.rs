@@ -3,14 +3,16 @@
 use crate::finding::{Edit, Finding};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::patch::{Patch, layout};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, layout};
 
 const PARAMETERS: &str = "handler::server::wrapper::Parameters";
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    model.functions_marked("tool").filter_map(|function| parameters(model, function)).collect()
+pub fn check(context: &Context) {
+    let model = context.model;
+    context.report_all(model.functions_marked("tool").filter_map(|function| parameters(model, function)));
 }
 
 fn parameters<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Finding> {
@@ -24,20 +26,20 @@ fn parameters<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Finding> {
     );
     let position = all.iter().position(|&parameter| parameter == first)?;
     let is_adjacent = all[position..position + marked.len()] == marked[..];
-    let mut draft = Draft::at(model, function);
-    let wrapper = draft.name(PARAMETERS);
+    let mut patch = Patch::at(model, function);
+    let wrapper = patch.name(PARAMETERS);
     let is_whole = first.attribute("tool")?.mentions(&["aggr"]);
     let (pattern, name) = match is_whole {
         true => (layout::code(first.pattern()?), first.declared_type()?.text().to_owned()),
         false => {
             let name = struct_name(model, function);
-            draft.add(arguments_struct(model, function, &name, &marked));
+            patch.add(arguments_struct(model, function, &name, &marked));
             let bindings: Vec<_> = marked.iter().filter_map(|parameter| Some(parameter.pattern()?.text())).collect();
             (format!("{name} {{ {} }}", bindings.join(", ")), name)
         }
     };
     let code = layout::rendered(first, &format!("{wrapper}({pattern}): {wrapper}<{name}>"));
-    draft.add([first.at(first.start()..last.end()).replace(code)]);
+    patch.add([first.at(first.start()..last.end()).replace(code)]);
     let is_only_one = model.declared(FN, function.name()).len() == 1;
     let calls = model.named_anywhere(function.name()).filter(|call| call.is(METHOD_CALL_EXPR)).filter(|&call| {
         let is_untyped = || call.expression().is_some_and(|receiver| model.type_of(receiver).is_none());
@@ -48,26 +50,26 @@ fn parameters<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Finding> {
     for call in calls.collect::<Vec<_>>() {
         let arguments = call.arguments();
         let given = arguments.get(position..position + marked.len())?;
-        let mut caller = Draft::at(model, call);
-        draft.add([given[0].location().insert_before(format!("{}(", caller.name(PARAMETERS)))]);
+        let mut caller = Patch::at(model, call);
+        patch.add([given[0].location().insert_before(format!("{}(", caller.name(PARAMETERS)))]);
         if !is_whole {
             let module = model.path_between(call, function);
             is_reachable &= module.is_some();
-            draft.add([given[0].location().insert_before(format!("{}{name} {{ ", module.unwrap_or_default()))]);
+            patch.add([given[0].location().insert_before(format!("{}{name} {{ ", module.unwrap_or_default()))]);
             let labels = given
                 .iter()
                 .zip(&marked)
                 .filter_map(|(argument, parameter)| Some((argument, parameter.pattern()?.name())));
-            draft.add(
+            patch.add(
                 labels
                     .filter(|(argument, label)| argument.text() != *label)
                     .map(|(argument, label)| argument.location().insert_before(format!("{label}: "))),
             );
         }
-        draft.add(caller.finish([given.last()?.location().insert_after(if is_whole { ")" } else { " })" })])?.edits);
+        patch.add(caller.finish([given.last()?.location().insert_after(if is_whole { ")" } else { " })" })])?.edits);
     }
     let fix =
-        draft.finish([]).filter(|_| is_adjacent && is_reachable && (is_whole || function.enclosing(IMPL).is_some()));
+        patch.finish([]).filter(|_| is_adjacent && is_reachable && (is_whole || function.enclosing(IMPL).is_some()));
     Some(finding.help("derive `Deserialize` and `JsonSchema` for a struct of the arguments, and take `Parameters(arguments): Parameters<ThatStruct>`").fix(fix))
 }
 
@@ -78,20 +80,20 @@ fn struct_name<'a>(model: &Model<'a>, function: Node<'a>) -> String {
     let owner = function.enclosing(IMPL).and_then(Node::declared_type).map_or("", Node::name);
     let has_namesake = model
         .functions_marked("tool")
-        .any(|other| other != function && other.name() == function.name() && std::ptr::eq(other.tree, function.tree));
+        .any(|other| other != function && other.name() == function.name() && std::ptr::eq(other.file, function.file));
     let stem = if has_namesake { format!("{owner}{stem}") } else { stem };
     let names = ["Arguments", "Request", "ToolArguments"].map(|ending| format!("{stem}{ending}"));
-    names.iter().find(|name| !function.tree.root().mentions(&[name])).unwrap_or(&names[2]).clone()
+    names.iter().find(|name| !function.file.root().mentions(&[name])).unwrap_or(&names[2]).clone()
 }
 
 /// The struct that the old macro made for itself, written below the impl block.
 fn arguments_struct<'a>(model: &Model<'a>, function: Node<'a>, name: &str, parameters: &[Node<'a>]) -> Option<Edit> {
     let block = function.enclosing(IMPL)?;
-    let mut draft = Draft::at(model, function);
+    let mut patch = Patch::at(model, function);
     let (mut derives, mut lines) = (Vec::new(), Vec::new());
     for (library, derive) in [("serde", "Deserialize"), ("schemars", "JsonSchema")] {
         let is_direct = model.package(function).is_some_and(|package| package.dependency(library).is_some());
-        let path = if is_direct { library.to_owned() } else { draft.path(library) };
+        let path = if is_direct { library.to_owned() } else { patch.path(library) };
         derives.push(format!("{path}::{derive}"));
         lines.extend((!is_direct).then(|| format!("#[{library}(crate = \"{path}\")]")));
     }
@@ -100,7 +102,7 @@ fn arguments_struct<'a>(model: &Model<'a>, function: Node<'a>, name: &str, param
     for parameter in parameters {
         fields.extend(
             parameter
-                .tree
+                .file
                 .comments(parameter.range())
                 .iter()
                 .map(|comment| parameter.at(comment.clone()).text().to_owned()),

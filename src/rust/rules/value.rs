@@ -1,8 +1,8 @@
 //! What can be told of an expression without types, when a fix moves it or converts it.
 
+use crate::rust::patch::layout;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::layout;
 
 /// Functions and methods that take their result's type from where it goes.
 const OPEN_ENDED: [&str; 15] = [
@@ -138,14 +138,14 @@ fn places<'a>(value: Node<'a>) -> Vec<(&'a str, bool)> {
     let is_outer = |path: &Node| path.text() == "self" || path.variable().is_some_and(|own| !value.contains(own));
     let place = |variable: Node<'a>| {
         let place =
-            std::iter::successors(Some(variable), |node| node.parent()?.of(FIELD_EXPR)).last().unwrap_or(variable);
-        let is_formatted = place.ancestors().nth(1).is_some_and(|call| call.is(MACRO_CALL) && call.name() != "vec");
+            std::iter::successors(Some(variable), |node| node.parent().only(FIELD_EXPR)).last().unwrap_or(variable);
+        let is_formatted = place.parent().parent().only(MACRO_CALL).is_some_and(|call| call.name() != "vec");
         let reads = |user: Node| {
             user.calls(&READING)
                 || (user.is(REF_EXPR) && user.child(MUT_KW).is_none())
                 || (place.text() == "self" && user.is(METHOD_CALL_EXPR))
         };
-        (place.text(), is_formatted || place.parent().is_some_and(reads))
+        (place.text(), is_formatted || reads(place.parent()))
     };
     value.descendants_of(PATH_EXPR).filter(is_outer).map(place).collect()
 }

@@ -14,29 +14,25 @@ use rustc_hash::FxHashMap;
 
 use crate::finding::Problem;
 use crate::source::Source;
+use crate::tree::{self, Tree};
 pub use node::Node;
 
-pub struct Tree {
+pub struct File {
     pub source: Arc<Source>,
     /// Nodes and tokens in preorder, without whitespace and comments.
     entries: Vec<Entry>,
     comments: Vec<Range<usize>>,
     identifiers: FxHashMap<Box<str>, Vec<u32>>,
     scopes: FxHashMap<u32, scopes::Scope>,
+    fingerprint: u64,
 }
 
-#[derive(Clone, Copy)]
-struct Entry {
-    kind: SyntaxKind,
-    start: u32,
-    end: u32,
-    parent: u32,
-    /// The index that follows this entry's descendants.
-    after: u32,
-}
+type Entry = tree::Entry<SyntaxKind>;
 
-impl Tree {
-    pub fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
+impl Tree for File {
+    type Kind = SyntaxKind;
+
+    fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
         let lexed = lex::lex(source)?;
         let entries = parse::parse(source, &lexed.tokens)?;
         let mut identifiers = FxHashMap::<Box<str>, Vec<u32>>::default();
@@ -47,12 +43,32 @@ impl Tree {
                 None => drop(identifiers.insert(name.into(), vec![index])),
             }
         }
-        let (source, comments) = (Arc::clone(source), lexed.comments);
-        let mut tree = Self { source, entries, comments, identifiers, scopes: FxHashMap::default() };
-        tree.scopes = scopes::collect(tree.root());
-        Ok(tree)
+        let mut file = Self {
+            source: Arc::clone(source),
+            entries,
+            comments: lexed.comments,
+            identifiers,
+            scopes: FxHashMap::default(),
+            fingerprint: tree::fingerprint(source),
+        };
+        file.scopes = scopes::collect(file.root());
+        Ok(file)
     }
 
+    fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    fn entry(&self, index: u32) -> Entry {
+        self.entries[index as usize]
+    }
+
+    fn fingerprint(&self) -> u64 {
+        self.fingerprint
+    }
+}
+
+impl File {
     pub fn root(&self) -> Node<'_> {
         self.node(0)
     }
@@ -70,12 +86,12 @@ impl Tree {
     }
 
     fn node(&self, index: u32) -> Node<'_> {
-        Node { tree: self, index }
+        Node::new(self, index)
     }
 }
 
 /// The gate on what a fix produced. The tree comes first, since it refuses nesting that would overflow `syn`.
 pub fn validate(source: &Arc<Source>) -> Result<(), Problem> {
-    Tree::parse(source)?;
+    File::parse(source)?;
     syn::parse_file(source.text()).map(drop).map_err(|error| Problem::new(source.path(), error))
 }

@@ -28,30 +28,30 @@ pub fn collect(root: Node) -> FxHashMap<u32, Scope> {
 
 fn scope_of(node: Node) -> Option<Node> {
     let scopes: &[_] = match node.kind() {
-        USE_TREE if node.child(USE_TREE_LIST).is_none() => return node.enclosing(USE)?.parent(),
+        USE_TREE if node.child(USE_TREE_LIST).is_none() => return Some(node.enclosing(USE)?.parent()),
         STRUCT | ENUM | UNION | TRAIT | TYPE_ALIAS | FN | CONST | STATIC | MODULE | EXTERN_CRATE => {
-            return node.parent().filter(|parent| !parent.is(ASSOC_ITEM_LIST));
+            return Some(node.parent()).filter(|parent| !parent.is(ASSOC_ITEM_LIST));
         }
-        TYPE_PARAM => return node.parent()?.parent(),
+        TYPE_PARAM => return Some(node.parent().parent()),
         // A capitalised pattern, such as `None`, names a variant.
         IDENT_PAT if !node.name().starts_with(char::is_uppercase) => {
             &[STMT_LIST, FN, CLOSURE_EXPR, MATCH_ARM, FOR_EXPR, IF_EXPR, WHILE_EXPR, TOKEN_TREE]
         }
         _ => return None,
     };
-    node.ancestors().find(|ancestor| scopes.contains(&ancestor.kind()))
+    node.outer_nodes().find(|ancestor| scopes.contains(&ancestor.kind()))
 }
 
 impl<'a> Node<'a> {
     /// What this scope declares under a name.
     pub fn declarations(self, name: &str) -> impl DoubleEndedIterator<Item = Self> + use<'a> {
-        let places = self.tree.scopes.get(&self.index).and_then(|scope| scope.names.get(name));
-        places.into_iter().flatten().map(|&index| self.tree.node(index))
+        let places = self.file.scopes.get(&self.index).and_then(|scope| scope.names.get(name));
+        places.into_iter().flatten().map(|&index| self.file.node(index))
     }
 
     /// The `use …::*` trees of this scope.
     pub fn globs(self) -> impl Iterator<Item = Self> {
-        self.tree.scopes.get(&self.index).into_iter().flat_map(|scope| &scope.globs).map(|&index| self.tree.node(index))
+        self.file.scopes.get(&self.index).into_iter().flat_map(|scope| &scope.globs).map(|&index| self.file.node(index))
     }
 
     /// Whether this is a part of a `use` that imports one name.
@@ -71,7 +71,7 @@ impl<'a> Node<'a> {
     /// For a variable's pattern, the place from which its name means that variable.
     pub fn visible_from(self) -> usize {
         let binder =
-            self.ancestors().find(|node| matches!(node.kind(), LET_STMT | LET_EXPR | FOR_EXPR | PARAM | MATCH_ARM));
+            self.outer_nodes().find(|node| matches!(node.kind(), LET_STMT | LET_EXPR | FOR_EXPR | PARAM | MATCH_ARM));
         match binder {
             Some(binder) if matches!(binder.kind(), LET_STMT | LET_EXPR) => binder.end(),
             Some(binder) if binder.is(FOR_EXPR) => binder.body().map_or(self.end(), Node::start),
@@ -82,19 +82,19 @@ impl<'a> Node<'a> {
     /// The uses of the variable that this pattern binds, as path expressions.
     pub fn uses(self) -> Vec<Self> {
         let mentions = scope_of(self).into_iter().flat_map(|scope| scope.mentions_of(self.name()));
-        let paths = mentions.filter_map(|token| token.ancestors().nth(3)?.of(PATH_EXPR));
+        let paths = mentions.filter_map(|token| token.user_of_name().only(PATH_EXPR));
         paths.filter(|path| path.variable() == Some(self)).collect()
     }
 
     /// For an expression that is one variable, the pattern that binds it.
     pub fn variable(self) -> Option<Self> {
-        let name = self.of(PATH_EXPR)?.text();
+        let name = self.only(PATH_EXPR)?.text();
         let is_visible = |binding: &Self| binding.is(IDENT_PAT) && binding.visible_from() <= self.start();
-        self.ancestors().find_map(|scope| scope.declarations(name).rev().find(is_visible))
+        self.outer_nodes().find_map(|scope| scope.declarations(name).rev().find(is_visible))
     }
 
     /// For an expression that is a variable of a plain `let`, that statement.
     pub fn definition(self) -> Option<Self> {
-        self.variable()?.parent()?.of(LET_STMT)
+        self.variable()?.parent().only(LET_STMT)
     }
 }

@@ -16,7 +16,7 @@ impl<'a> Node<'a> {
                 self.path()?.name_node()
             }
             MACRO_EXPR => self.child(MACRO_CALL)?.name_node(),
-            CALL_EXPR => self.expression()?.of(PATH_EXPR)?.name_node(),
+            CALL_EXPR => self.expression()?.only(PATH_EXPR)?.name_node(),
             ATTR => self.descendants_of(PATH).next()?.name_node(),
             RECORD_EXPR_FIELD => self.child(NAME_REF).or_else(|| self.expression()?.name_node()),
             RECORD_PAT_FIELD => self.child(NAME_REF).or_else(|| self.pattern()?.name_node()),
@@ -27,7 +27,7 @@ impl<'a> Node<'a> {
     /// The path of a path expression, type, pattern, literal or call. For a path, its qualifier.
     pub fn path(self) -> Option<Self> {
         match self.kind() {
-            CALL_EXPR => self.expression()?.of(PATH_EXPR)?.child(PATH),
+            CALL_EXPR => self.expression()?.only(PATH_EXPR)?.child(PATH),
             _ => self.child(PATH),
         }
     }
@@ -113,6 +113,16 @@ impl<'a> Node<'a> {
         self.field_list().is_some_and(|list| list.children().any(|child| matches!(child.kind(), DOT2 | REST_PAT)))
     }
 
+    /// Whether this is a field of a literal or pattern that is written as its name alone.
+    pub fn is_shorthand_field(self) -> bool {
+        matches!(self.kind(), RECORD_EXPR_FIELD | RECORD_PAT_FIELD) && self.child(COLON).is_none()
+    }
+
+    /// For the value of `let name = value`, the pattern `name`.
+    pub fn bound_variable(self) -> Option<Self> {
+        self.parent().only(LET_STMT)?.child(IDENT_PAT)
+    }
+
     /// The functions of an impl block.
     pub fn methods(self) -> impl Iterator<Item = Self> {
         self.child(ASSOC_ITEM_LIST).into_iter().flat_map(|list| list.children_of(FN))
@@ -124,7 +134,7 @@ impl<'a> Node<'a> {
 
     /// The path of the trait that an impl block implements.
     pub fn implemented(self) -> Option<Self> {
-        self.of(IMPL)?.child(FOR_KW).and(self.types().next())?.path()
+        self.only(IMPL)?.child(FOR_KW).and(self.types().next())?.path()
     }
 
     /// The expression that gives a block its value.
@@ -134,7 +144,7 @@ impl<'a> Node<'a> {
 
     /// The `x` of a call such as `Some(x)`.
     pub fn wrapped_in(self, wrapper: &str) -> Option<Self> {
-        self.of(CALL_EXPR).filter(|call| call.name() == wrapper)?.arguments().pop()
+        self.only(CALL_EXPR).filter(|call| call.name() == wrapper)?.arguments().pop()
     }
 
     pub fn calls(self, methods: &[&str]) -> bool {
@@ -143,7 +153,8 @@ impl<'a> Node<'a> {
 
     /// The method call, field access, `?` or `.await` that is applied to this expression.
     pub fn next_in_chain(self) -> Option<Self> {
-        self.parent().filter(|parent| matches!(parent.kind(), METHOD_CALL_EXPR | FIELD_EXPR | TRY_EXPR | AWAIT_EXPR))
+        Some(self.parent())
+            .filter(|parent| matches!(parent.kind(), METHOD_CALL_EXPR | FIELD_EXPR | TRY_EXPR | AWAIT_EXPR))
     }
 
     /// The whole chain that this expression starts, if anything is applied to it.
@@ -159,7 +170,7 @@ impl<'a> Node<'a> {
 
     /// The call whose callee is this path.
     pub fn call(self) -> Option<Self> {
-        self.parent()?.of(PATH_EXPR)?.parent()?.of(CALL_EXPR)
+        self.parent().only(PATH_EXPR)?.parent().only(CALL_EXPR)
     }
 
     /// The content of a string literal, with escapes as written.
@@ -171,7 +182,7 @@ impl<'a> Node<'a> {
     /// Whether the node is compiled only for tests, as far as its own file says.
     pub fn is_test_code(self) -> bool {
         let is_for_tests = |attribute: Self| attribute.name() == "test" || attribute.text().contains("cfg(test)");
-        let items = self.ancestors().chain([self]).filter(|node| matches!(node.kind(), FN | MODULE | IMPL));
+        let items = self.ancestors().filter(|node| matches!(node.kind(), FN | MODULE | IMPL));
         items.flat_map(|item| item.children_of(ATTR)).any(is_for_tests)
     }
 }

@@ -3,10 +3,10 @@
 use super::fields::Field;
 use crate::finding::Edit;
 use crate::rust::api::{Constructor, Struct};
+use crate::rust::patch::layout;
 use crate::rust::rules::value;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::layout;
 
 /// The first value, and the fields that are still to be set on it.
 struct Start<'f, 'a> {
@@ -17,7 +17,7 @@ struct Start<'f, 'a> {
 }
 
 pub fn rewrite(literal: Node, name: &str, shape: &Struct, fields: &[Field]) -> Option<Edit> {
-    let owner = literal.ancestors().find(|node| matches!(node.kind(), FN | CLOSURE_EXPR | CONST | STATIC));
+    let owner = literal.outer_nodes().find(|node| matches!(node.kind(), FN | CLOSURE_EXPR | CONST | STATIC));
     if owner.is_some_and(|owner| matches!(owner.kind(), CONST | STATIC) || owner.child(CONST_KW).is_some()) {
         return None;
     }
@@ -77,7 +77,7 @@ fn in_place(literal: Node, fields: &[Field]) -> Option<Edit> {
     let base = literal.field_list()?.expression().filter(|_| !literal.has_comments())?;
     let (binding, name) = (base.variable()?, base.text());
     let reads_old_value = |index: usize, used: Node| {
-        let read = used.parent().and_then(|parent| parent.of(FIELD_EXPR));
+        let read = used.parent().only(FIELD_EXPR);
         fields[..index].iter().all(|assigned| read.is_some_and(|read| read.name() != assigned.name))
     };
     let is_sound = fields.iter().enumerate().all(|(index, field)| {
@@ -130,11 +130,11 @@ fn construct<'f, 'a>(
 
 /// The comments between the fields, each with the field that it is about.
 fn comments<'a>(literal: Node<'a>, fields: &[Field<'a>]) -> Vec<(Option<Node<'a>>, String)> {
-    let source = &literal.tree.source;
+    let source = &literal.file.source;
     let values: Vec<_> =
         fields.iter().map(|field| field.value).chain(literal.field_list().and_then(Node::expression)).collect();
     let loose = literal
-        .tree
+        .file
         .comments(literal.range())
         .iter()
         .filter(|comment| !values.iter().any(|value| value.range().contains(&comment.start)));
@@ -148,9 +148,9 @@ fn comments<'a>(literal: Node<'a>, fields: &[Field<'a>]) -> Vec<(Option<Node<'a>
 
 /// Statements and their value, without braces where the literal is a block's own value.
 fn placed(literal: Node, lines: &[String]) -> Edit {
-    let code = match literal.parent().map(Node::kind) {
-        Some(STMT_LIST) if literal.starts_line() => lines.join("\n"),
-        Some(METHOD_CALL_EXPR | FIELD_EXPR | BIN_EXPR) => layout::block("({", lines, "})"),
+    let code = match literal.parent().kind() {
+        STMT_LIST if literal.starts_line() => lines.join("\n"),
+        METHOD_CALL_EXPR | FIELD_EXPR | BIN_EXPR => layout::block("({", lines, "})"),
         _ => layout::block("{", lines, "}"),
     };
     layout::replacement(literal, &code)

@@ -2,10 +2,10 @@
 
 use crate::rust::api::{MEMBERS, Parameter, Struct, meta_of};
 use crate::rust::model::Model;
+use crate::rust::patch::{Patch, layout};
 use crate::rust::rules::value;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, layout};
 
 pub struct Field<'a> {
     pub name: &'a str,
@@ -18,7 +18,7 @@ pub struct Field<'a> {
 /// Fails with a field that rmcp 3 has no place for.
 pub fn read<'a>(
     model: &Model<'a>,
-    draft: &mut Draft<'_, 'a>,
+    patch: &mut Patch<'_, 'a>,
     literal: Node<'a>,
     owner: &'a str,
     shape: &Struct,
@@ -35,7 +35,7 @@ pub fn read<'a>(
             (true, _) if value.chain().any(|link| link.is(FIELD_EXPR) && link.name() == name) => {}
             (true, _) => return Err(node),
             (false, _) => {
-                fields.push(Field { name, node, value, converted: converted(model, draft, owner, name, value) })
+                fields.push(Field { name, node, value, converted: converted(model, patch, owner, name, value) })
             }
         }
     }
@@ -44,7 +44,7 @@ pub fn read<'a>(
 
 fn converted<'a>(
     model: &Model<'a>,
-    draft: &mut Draft<'_, 'a>,
+    patch: &mut Patch<'_, 'a>,
     owner: &str,
     field: &str,
     value: Node<'a>,
@@ -80,7 +80,7 @@ fn converted<'a>(
                 None => format!("{}.unwrap_or_default()", layout::operand(value)),
             })
         }
-        ("SamplingMessage", "content") => Some(sampled(draft, value)),
+        ("SamplingMessage", "content") => Some(sampled(patch, value)),
         ("RequestContext", "meta") if !is_default => Some(format!("{}.into()", layout::operand(value))),
         (_, "meta") if is_default || model.holds(value, &[meta_of(owner)]) => None,
         (_, "meta") if model.holds(value, &["RequestMetaObject", "NotificationMetaObject"]) => {
@@ -92,8 +92,8 @@ fn converted<'a>(
 }
 
 /// A sampling message once held a content block, and has blocks of its own now.
-fn sampled<'a>(draft: &mut Draft<'_, 'a>, value: Node<'a>) -> String {
-    let block = draft.model_name("SamplingMessageContentBlock");
+fn sampled<'a>(patch: &mut Patch<'_, 'a>, value: Node<'a>) -> String {
+    let block = patch.model_name("SamplingMessageContentBlock");
     match (value.wrapped_in("text"), value.wrapped_in("Single")) {
         (Some(text), _) => format!("{block}::text({})", layout::code(text)),
         (_, Some(single)) => layout::code(single),
@@ -130,7 +130,7 @@ impl Field<'_> {
 
     fn plain_argument(&self, value: Node, parameter: Parameter) -> Option<String> {
         let value = if parameter.converts { value::unconverted(value) } else { value };
-        let keeps_comments = value.tree.comments(value.range()).len() == value.tree.comments(self.value.range()).len();
+        let keeps_comments = value.file.comments(value.range()).len() == value.file.comments(self.value.range()).len();
         (keeps_comments && (!parameter.converts || value::has_own_type(value))).then(|| layout::code(value))
     }
 }

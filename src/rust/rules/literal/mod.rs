@@ -7,24 +7,26 @@ use crate::finding::{Finding, Fix};
 use crate::rule::Rule;
 use crate::rust::api::{STRUCTS, Struct};
 use crate::rust::model::{Api, Model};
+use crate::rust::patch::{Patch, appended, layout};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, appended, layout};
 
 pub const LIST_RESULTS: [&str; 4] =
     ["ListToolsResult", "ListPromptsResult", "ListResourcesResult", "ListResourceTemplatesResult"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     // Inner literals first, so that the outer ones are laid out around their final text.
     let literals = model.roots.iter().flat_map(|root| root.descendants_of(RECORD_EXPR).rev());
     let literals =
         literals.filter(|literal| !literal.has_rest() || literal.field_list().and_then(Node::expression).is_some());
     let findings = literals.filter_map(|literal| check_literal(model, literal, &model.api_behind(literal.path()?)?));
-    findings.chain(model.uses_of("NeverRetry", None).filter_map(unit_struct)).collect()
+    context.report_all(findings.chain(model.uses_of("NeverRetry", None).filter_map(unit_struct)));
 }
 
 fn unit_struct(path: Node) -> Option<Finding> {
-    let value = path.parent()?.of(PATH_EXPR)?;
+    let value = path.parent().only(PATH_EXPR)?;
     let finding = error(value, format!("`{}` is no longer a value", path.name()))?;
     Some(finding.help("call its `default`").fix(Fix::safe([value.location().insert_after("::default()")])))
 }
@@ -95,13 +97,13 @@ fn closed<'a>(model: &Model<'a>, literal: Node<'a>, name: &'a str, shape: &'stat
             parameters.join(", ")
         )
     });
-    let mut draft = Draft::at(model, literal);
-    Some(match fields::read(model, &mut draft, literal, name, shape) {
+    let mut patch = Patch::at(model, literal);
+    Some(match fields::read(model, &mut patch, literal, name, shape) {
         Ok(fields) => {
             let edit = construct::rewrite(literal, name, shape, &fields);
             finding
                 .help(start.unwrap_or_else(|| "get it from rmcp, which alone can build one".to_owned()))
-                .fix(edit.and_then(|edit| draft.finish([edit])))
+                .fix(edit.and_then(|edit| patch.finish([edit])))
         }
         Err(obstacle) => finding
             .label(obstacle.location(), "this field has no counterpart that can be written for you")

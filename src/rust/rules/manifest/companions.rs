@@ -6,6 +6,7 @@ use crate::finding::{Finding, Fix, Location, Safety, Severity};
 use crate::rule::Rule;
 use crate::rust::cargo::{Dependency, Locked};
 use crate::rust::model::{Meaning, Model, Type};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -23,33 +24,32 @@ const SCHEMARS_FEATURES: [(&str, &str); 9] = [
     ("uuid", "uuid1"),
 ];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn check(context: &Context) {
+    let model = context.model;
     for (package, rmcp) in model.cargo.declarations("rmcp") {
         let companion = |name| package.dependency(name).or(package.shared.iter().find(|shared| shared.package == name));
         let is_leaving = |major, minor| {
             rmcp.floor().is_none_or(|floor| floor.major < 3) && model.cargo.origin(rmcp).may_precede(major, minor)
         };
-        findings.extend(companion("schemars").filter(|_| is_leaving(0, 3)).and_then(old_schemars));
-        findings.extend(companion("reqwest").and_then(|reqwest| old_reqwest(model, reqwest)));
+        context.report_all(companion("schemars").filter(|_| is_leaving(0, 3)).and_then(old_schemars));
+        context.report_all(companion("reqwest").and_then(|reqwest| old_reqwest(model, reqwest)));
     }
     if model.cargo.declarations("rmcp").next().is_some() {
         let declared = model.cargo.packages.iter().filter(|package| {
             package.dependencies.iter().chain(&package.shared).any(|dependency| dependency.package == "rmcp")
         });
         let floors = declared.filter_map(|package| package.rust_version.as_ref());
-        findings.extend(floors.filter_map(|version| old_rust(version, Severity::Warning)));
-        findings.extend(model.cargo.toolchains.iter().filter_map(|channel| old_rust(channel, Severity::Error)));
+        context.report_all(floors.filter_map(|version| old_rust(version, Severity::Warning)));
+        context.report_all(model.cargo.toolchains.iter().filter_map(|channel| old_rust(channel, Severity::Error)));
     }
-    findings.extend(model.cargo.locked.iter().filter_map(|locked| second_rmcp(model, locked)));
-    findings.extend(model.method_calls("serve").filter_map(|call| foreign_handler(model, call)));
-    findings.extend(
+    context.report_all(model.cargo.locked.iter().filter_map(|locked| second_rmcp(model, locked)));
+    context.report_all(model.method_calls("serve").filter_map(|call| foreign_handler(model, call)));
+    context.report_all(
         model
             .all(PATH)
             .filter(|path| ["gen", "r#gen", "schema"].contains(&path.name()))
             .filter_map(|path| old_schema_api(model, path)),
     );
-    findings
 }
 
 fn old_rust(version: &Location, severity: Severity) -> Option<Finding> {
@@ -99,7 +99,7 @@ fn old_reqwest<'a>(model: &Model<'a>, reqwest: &Dependency) -> Option<Finding> {
     let takers = [("StreamableHttpClientTransport", "with_client"), ("AuthClient", "new")];
     let calls = takers.into_iter().flat_map(|(name, member)| model.uses_of(name, Some(member))).filter_map(Node::call);
     let is_reqwest = |&call: &Node<'a>| {
-        call.tree.root().mentions(&["reqwest"])
+        call.file.root().mentions(&["reqwest"])
             && model.package(call).is_some_and(|package| {
                 package.dependency("reqwest").is_some_and(|own| own.ceiling() == reqwest.ceiling())
             })

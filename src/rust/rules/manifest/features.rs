@@ -1,11 +1,13 @@
 //! `rmcp-feature`: cargo features that rmcp 3 lacks, or that it needs for what used to come without them.
 
-use crate::finding::{Edit, Finding, Fix, Location};
+use crate::finding::{Finding, Fix, Location};
 use crate::rule::Rule;
 use crate::rust::cargo::{Dependency, Package};
-use crate::rust::model::{File, Model};
+use crate::rust::model::{LazyFile, Model};
+use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
+use crate::tree::list;
 
 const HTTP_SERVER: &str = "transport-streamable-http-server";
 const HTTP_CLIENT: &str = "transport-streamable-http-client-reqwest";
@@ -20,19 +22,18 @@ const REMOVED: [(&str, &str); 5] = [
 const TLS: [&str; 2] = ["reqwest-native-tls", "reqwest-tls-no-provider"];
 const TIME_TYPES: [&str; 6] = ["DateTime", "NaiveDate", "NaiveDateTime", "NaiveTime", "Utc", "Weekday"];
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = Vec::new();
+pub fn check(context: &Context) {
+    let model = context.model;
     for (package, dependency) in model.cargo.declarations("rmcp") {
         let forwarded = package
             .forwarded_features
             .iter()
             .filter(|feature| feature.text()[1..].starts_with(&dependency.import_name));
-        findings.extend(
+        context.report_all(
             dependency.features.iter().chain(forwarded).filter_map(|feature| removed(model, dependency, feature)),
         );
-        findings.extend(missing(model, package, dependency));
+        context.report_all(missing(model, package, dependency));
     }
-    findings
 }
 
 fn removed(model: &Model, dependency: &Dependency, feature: &Location) -> Option<Finding> {
@@ -42,7 +43,7 @@ fn removed(model: &Model, dependency: &Dependency, feature: &Location) -> Option
     let is_used = types.iter().any(|name| model.uses_of(name, None).next().is_some());
     let edit = match is_used && !dependency.has_feature(successor) {
         true => feature.clone().replace(feature.text().replace(name, successor)),
-        false => removal(feature.clone()),
+        false => list::removal_without_trailing_comma(feature),
     };
     let finding = Finding::error(Rule::RmcpFeature, feature.clone(), format!("rmcp 3 has no feature `{name}`"));
     Some(finding.help(format!("remove it; Streamable HTTP is in `{successor}`")).fix(Fix::safe([edit])))
@@ -73,30 +74,13 @@ fn missing(model: &Model, package: &Package, rmcp: &Dependency) -> Vec<Finding> 
 
 /// Whether one of chrono's types is in a field or a `json!` that serde writes or reads.
 fn may_serialize_time(model: &Model, package: &Package) -> bool {
-    let is_own = |file: &&File| file.source.path().starts_with(&package.folder) && file.contains("chrono");
-    let roots = model.files().filter(is_own).filter_map(File::root);
+    let is_own = |file: &&LazyFile| file.source.path().starts_with(&package.folder) && file.contains("chrono");
+    let roots = model.files().filter(is_own).filter_map(LazyFile::root);
     let mentions = roots.flat_map(|root| TIME_TYPES.into_iter().flat_map(move |name| root.mentions_of(name)));
     let derives_serde =
         |item: Node| item.children_of(ATTR).any(|derive| derive.mentions(&["Serialize", "Deserialize"]));
-    mentions.flat_map(Node::ancestors).any(|outer| match outer.kind() {
+    mentions.flat_map(Node::outer_nodes).any(|outer| match outer.kind() {
         STRUCT | ENUM => derives_serde(outer),
         kind => kind == MACRO_CALL && outer.name() == "json",
     })
-}
-
-/// Removes a value from an array, or an entry from a table, with one of the commas beside it.
-pub fn removal(entry: Location) -> Edit {
-    let (source, text) = (&entry.source, entry.source.text());
-    let line = source.line_at(entry.range.start);
-    let (before, after) = (&text[line.start..entry.range.start], &text[entry.range.end..line.end.max(entry.range.end)]);
-    let rest = after.trim_start().strip_prefix(',').map(str::trim_start);
-    let range = match (rest, before.trim_end().strip_suffix(',')) {
-        _ if before.trim().is_empty() && rest.unwrap_or(after).trim().is_empty() => {
-            line.start..text.len().min(line.end + 1)
-        }
-        (Some(rest), _) => entry.range.start..line.end - rest.len(),
-        (None, Some(kept)) => line.start + kept.len()..entry.range.end,
-        (None, None) => entry.range.clone(),
-    };
-    source.at(range).delete()
 }

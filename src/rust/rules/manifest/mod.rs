@@ -10,19 +10,23 @@ use crate::rule::Rule;
 use crate::rust::api::TARGET;
 use crate::rust::cargo::Dependency;
 use crate::rust::model::Model;
+use crate::rust::rules::Context;
+use crate::tree::list;
 
-pub fn check(model: &Model) -> Vec<Finding> {
-    let mut findings = [features::check(model), companions::check(model)].concat();
-    findings.extend(
+pub fn check(context: &Context) {
+    let model = context.model;
+    features::check(context);
+    companions::check(context);
+    context.report_all(
         declarations(model)
             .filter(|dependency| dependency.source.is_none())
             .filter_map(|dependency| old_requirement(model, dependency)),
     );
-    if is_held_back(model) {
-        findings.iter_mut().for_each(|finding| finding.fix = None);
-    }
-    findings.extend(foreign_sources(model).filter_map(foreign_source));
-    findings
+}
+
+/// Reports what keeps the requirement from moving.
+pub fn check_sources(context: &Context) {
+    context.report_all(foreign_sources(context.model).filter_map(foreign_source));
 }
 
 /// The entries that say where rmcp and its macros come from.
@@ -93,10 +97,10 @@ fn foreign_source(dependency: &Dependency) -> Option<Finding> {
         target()
     ));
     let mut edits = vec![match &dependency.version {
-        Some(_) => features::removal(source),
+        Some(_) => list::removal_without_trailing_comma(&source),
         None => source.replace(format!("version = {}", target())),
     }];
     edits.extend(dependency.version.clone().map(|version| version.replace(target())));
-    edits.extend(dependency.revision.clone().map(features::removal));
+    edits.extend(dependency.revision.as_ref().map(list::removal_without_trailing_comma));
     Some(finding.fix((is_upstream && !dependency.is_patch).then(|| Fix::new(Safety::Unsafe, edits))))
 }

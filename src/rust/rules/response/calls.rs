@@ -4,27 +4,29 @@ use super::{Kind, PROMPT, RESOURCE, TOOL};
 use crate::finding::Finding;
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
+use crate::rust::patch::{Patch, layout};
+use crate::rust::rules::Context;
 use crate::rust::rules::exits::exits;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, layout};
 
 /// `answering` holds the functions and closures that may hand a response on as it is.
-pub fn check<'a>(model: &Model<'a>, answering: &[Node<'a>]) -> Vec<Finding> {
+pub fn check<'a>(context: &Context<'a, '_>, answering: &[Node<'a>]) {
+    let model = context.model;
     let calls = ["call", "invoke", "call_tool", "get_prompt", "read_resource", "into_call_tool_result"].into_iter();
     let calls = calls.flat_map(|name| model.named(name)).filter_map(|node| {
         if node.is(PATH_SEGMENT) {
-            node.parent()?.call()
+            node.parent().call()
         } else {
-            node.of(METHOD_CALL_EXPR).or_else(|| field_call(node))
+            node.only(METHOD_CALL_EXPR).or_else(|| field_call(node))
         }
     });
-    calls.filter_map(|call| read_response(model, call, answering)).collect()
+    context.report_all(calls.filter_map(|call| read_response(model, call, answering)));
 }
 
 /// `(route.call)(context)`.
 fn field_call(access: Node) -> Option<Node> {
-    access.of(FIELD_EXPR).filter(|_| access.name() == "call")?.parent()?.of(PAREN_EXPR)?.parent()?.of(CALL_EXPR)
+    access.only(FIELD_EXPR).filter(|_| access.name() == "call")?.parent().only(PAREN_EXPR)?.parent().only(CALL_EXPR)
 }
 
 /// The kind of response that a call of one of rmcp's own methods gives.
@@ -78,7 +80,7 @@ fn source_of(value: Node) -> Node {
         let is_blind = |used: &Node| {
             used.next_in_chain().is_some_and(|next| next.calls(&["is_ok", "is_err"]))
                 || used
-                    .ancestors()
+                    .outer_nodes()
                     .take(2)
                     .any(|user| user.is(LET_EXPR) && user.pattern().is_some_and(|pattern| pattern.name() == "Err"))
         };
@@ -108,8 +110,8 @@ fn read_response<'a>(model: &Model<'a>, call: Node<'a>, answering: &[Node<'a>]) 
     if is_handed_on || is_aware || !model.origin(call).may_precede(3, 0) {
         return None;
     }
-    let mut draft = Draft::at(model, call);
-    let (response, error) = (draft.model_name(kind.response), draft.name("ErrorData"));
+    let mut patch = Patch::at(model, call);
+    let (response, error) = (patch.model_name(kind.response), patch.name("ErrorData"));
     let arms = [
         format!("{response}::Complete(result) => Ok(result),"),
         format!("_ => Err({error}::internal_error(\"incomplete result\", None)),"),
@@ -125,5 +127,5 @@ fn read_response<'a>(model: &Model<'a>, call: Node<'a>, answering: &[Node<'a>]) 
     };
     let message = format!("this now gives a `{}`, and the code expects a `{}`", kind.response, kind.result);
     let finding = Finding::error(Rule::RmcpResponseType, call.name_node().unwrap_or(call).location(), message);
-    Some(finding.help(format!("match on `{}::Complete(result)`", kind.response)).fix(draft.finish(edits)))
+    Some(finding.help(format!("match on `{}::Complete(result)`", kind.response)).fix(patch.finish(edits)))
 }

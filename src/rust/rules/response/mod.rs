@@ -4,13 +4,13 @@ mod calls;
 
 use super::exits::{Exit, exits};
 use super::router::own_router;
-use super::value;
+use super::{Context, value};
 use crate::finding::{Edit, Finding};
 use crate::rule::Rule;
 use crate::rust::model::Model;
+use crate::rust::patch::{Patch, layout};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::{Draft, layout};
 use calls::is_passed_on;
 
 #[derive(Clone, Copy)]
@@ -24,7 +24,8 @@ const TOOL: Kind = Kind { method: "call_tool", result: "CallToolResult", respons
 const PROMPT: Kind = Kind { method: "get_prompt", result: "GetPromptResult", response: "GetPromptResponse" };
 const RESOURCE: Kind = Kind { method: "read_resource", result: "ReadResourceResult", response: "ReadResourceResponse" };
 
-pub fn check(model: &Model) -> Vec<Finding> {
+pub fn check(context: &Context) {
+    let model = context.model;
     let mut findings = Vec::new();
     let mut answering = Vec::new();
     let methods = [TOOL, PROMPT, RESOURCE]
@@ -51,25 +52,26 @@ pub fn check(model: &Model) -> Vec<Finding> {
         }
     }
     // Where both add to one expression, the result is taken out of the response before it is put into another.
-    [calls::check(model, &answering), findings].concat()
+    calls::check(context, &answering);
+    context.report_all(findings);
 }
 
 fn old_signature<'a>(model: &Model<'a>, kind: Kind, function: Node<'a>) -> Option<Finding> {
     let declared = function.declared_type().filter(|&declared| model.holds(declared, &[kind.result]))?;
-    let mut draft = Draft::at(model, declared);
+    let mut patch = Patch::at(model, declared);
     let written =
         declared.descendants_of(PATH_TYPE).find(|inner| inner.path().is_some_and(|path| model.is(path, kind.result)));
     let response = match written.filter(|written| written.text().contains("::")) {
         Some(written) => written.text().replace(written.name(), kind.response),
-        None => draft.model_name(kind.response),
+        None => patch.model_name(kind.response),
     };
     // The result may hide in an alias of the whole `Result`.
     let alias = declared.descendants_of(PATH_TYPE).find(|&inner| model.holds(inner, &[kind.result]));
     let signature = match written {
         Some(written) => written.replace(&response),
-        None => alias?.replace(format!("std::result::Result<{response}, {}>", draft.path("ErrorData"))),
+        None => alias?.replace(format!("std::result::Result<{response}, {}>", patch.path("ErrorData"))),
     };
-    draft.add([signature]);
+    patch.add([signature]);
     let is_future = function.child(ASYNC_KW).is_none() && !function.name().starts_with("into_");
     let body = function.body()?;
     let exits = exits(body, is_future);
@@ -77,12 +79,12 @@ fn old_signature<'a>(model: &Model<'a>, kind: Kind, function: Node<'a>) -> Optio
     let has_several_futures =
         exits.len() > 1 && exits.iter().any(|exit| exit.is_future && !is_passed_on(model, exit.value));
     let edits = match hides_exit(model, body) || has_several_futures {
-        true => wrapped(&mut draft, kind, body, is_future),
+        true => wrapped(&mut patch, kind, body, is_future),
         false => exits.into_iter().flat_map(|exit| converted(model, exit, &response)).collect(),
     };
     let message = format!("`{}` must now return a `{}`", function.name(), kind.response);
     let finding = Finding::error(Rule::RmcpResponseType, written.unwrap_or(declared).location(), message);
-    Some(finding.help("change the return type, and convert each result with `.into()`").fix(draft.finish(edits)))
+    Some(finding.help("change the return type, and convert each result with `.into()`").fix(patch.finish(edits)))
 }
 
 /// Whether the body calls a macro of the project that may return a result.
@@ -92,8 +94,8 @@ fn hides_exit<'a>(model: &Model<'a>, body: Node<'a>) -> bool {
     definitions.into_iter().any(|rules| rules.text().contains("return Ok"))
 }
 
-fn wrapped<'a>(draft: &mut Draft<'_, 'a>, kind: Kind, body: Node<'a>, is_future: bool) -> Vec<Edit> {
-    let declared = format!("std::result::Result<{}, {}>", draft.model_name(kind.result), draft.path("ErrorData"));
+fn wrapped<'a>(patch: &mut Patch<'_, 'a>, kind: Kind, body: Node<'a>, is_future: bool) -> Vec<Edit> {
+    let declared = format!("std::result::Result<{}, {}>", patch.model_name(kind.result), patch.path("ErrorData"));
     let start = if is_future { "" } else { "async move " };
     let lines =
         [format!("let result: {declared} = {start}{}.await;", layout::code(body)), "result.map(Into::into)".to_owned()];
@@ -126,7 +128,7 @@ fn old_route<'a>(model: &Model<'a>, kind: Kind, handler: Node<'a>) -> Option<Fin
         Finding::error(Rule::RmcpResponseType, handler.child(PARAM_LIST).unwrap_or(handler).location(), message)
             .help("convert each result with `.into()`");
     let closure = handler.definition().and_then(Node::expression).unwrap_or(handler);
-    let Some(body) = closure.of(CLOSURE_EXPR).and_then(Node::body) else {
+    let Some(body) = closure.only(CLOSURE_EXPR).and_then(Node::body) else {
         return (is_old
             && model
                 .callee(handler)
@@ -137,8 +139,8 @@ fn old_route<'a>(model: &Model<'a>, kind: Kind, handler: Node<'a>) -> Option<Fin
         let last = exit.value.wrapped_in("Ok").unwrap_or(exit.value);
         last.calls(&["into"]) || last.text().ends_with(".map(Into::into)")
     };
-    let mut draft = Draft::at(model, handler);
-    let response = draft.path(&format!("model::{}", kind.response));
+    let mut patch = Patch::at(model, handler);
+    let response = patch.path(&format!("model::{}", kind.response));
     let edits: Vec<_> = exits(body, true)
         .into_iter()
         .filter(|exit| !is_converted(exit))
@@ -148,12 +150,12 @@ fn old_route<'a>(model: &Model<'a>, kind: Kind, handler: Node<'a>) -> Option<Fin
         })
         .collect();
     let is_declared = closure.declared_type().is_some();
-    (is_old && !edits.is_empty()).then(|| finding.fix(draft.finish(edits).filter(|_| !is_declared)))
+    (is_old && !edits.is_empty()).then(|| finding.fix(patch.finish(edits).filter(|_| !is_declared)))
 }
 
 fn is_boxed(future: Node) -> bool {
-    let user = future.parent().and_then(|parent| if parent.is(ARG_LIST) { parent.parent() } else { Some(parent) });
-    user.is_some_and(|user| ["pin", "boxed"].contains(&user.name()))
+    let user = future.parent().only(ARG_LIST).unwrap_or(future).parent();
+    ["pin", "boxed"].contains(&user.name())
 }
 
 /// The future is made outside the `async` block, which could not take what the closure has captured.

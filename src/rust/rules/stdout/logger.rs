@@ -3,16 +3,16 @@
 use crate::finding::{Finding, Fix, Safety};
 use crate::rule::Rule;
 use crate::rust::model::{Meaning, Model};
+use crate::rust::patch::layout;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::write::layout;
 
 const WRITER: &str = ".with_writer(std::io::stderr)";
 
 pub fn check<'a>(model: &Model<'a>, call: Node<'a>, start: Node<'a>) -> Option<Finding> {
-    let path = call.of(CALL_EXPR)?.path().filter(|&path| starts_formatter(model, path))?;
+    let path = call.only(CALL_EXPR)?.path().filter(|&path| starts_formatter(model, path))?;
     let whole = call.chain_end().unwrap_or(call);
-    let binding = whole.parent().and_then(|parent| parent.of(LET_STMT)?.child(IDENT_PAT));
+    let binding = whole.bound_variable();
     let mut chains = binding.into_iter().flat_map(Node::uses).filter_map(Node::chain_end).chain([whole]);
     if chains.any(|chain| chain.mentions(&["with_writer", "map_writer", "with_test_writer"])) {
         return None;

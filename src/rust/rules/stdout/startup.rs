@@ -22,7 +22,7 @@ pub fn within<'a>(model: &Model<'a>, calls: &[Node<'a>]) -> Vec<Node<'a>> {
 }
 
 fn on_the_way<'a>(model: &Model<'a>, start: Node<'a>, callers: usize) -> Vec<Node<'a>> {
-    let blocks = start.ancestors().take_while(|node| !node.is(FN)).filter(|node| node.is(STMT_LIST));
+    let blocks = start.outer_nodes().take_while(|node| !node.is(FN)).filter(|node| node.is(STMT_LIST));
     let before = blocks.enumerate().flat_map(|(level, block)| {
         // What follows `serve` in its own block runs while the server does.
         let serves_here = level == 0 && callers == MAX_CALLERS;
@@ -37,9 +37,9 @@ fn on_the_way<'a>(model: &Model<'a>, start: Node<'a>, callers: usize) -> Vec<Nod
 
 fn unconditional(block: Node) -> impl Iterator<Item = Node> {
     let is_branch = |node: Node| match node.kind() {
-        BLOCK_EXPR => node.parent().is_some_and(|owner| matches!(owner.kind(), IF_EXPR | FOR_EXPR | WHILE_EXPR)),
+        BLOCK_EXPR => matches!(node.parent().kind(), IF_EXPR | FOR_EXPR | WHILE_EXPR),
         kind => matches!(kind, MATCH_ARM | LET_ELSE | CLOSURE_EXPR | FN | MACRO_RULES),
     };
     let calls = block.descendants().filter(|node| matches!(node.kind(), CALL_EXPR | METHOD_CALL_EXPR | MACRO_CALL));
-    calls.filter(move |call| !call.ancestors().take_while(|&outer| outer != block).any(is_branch))
+    calls.filter(move |call| !call.outer_nodes().take_while(|&outer| outer != block).any(is_branch))
 }

@@ -5,6 +5,7 @@
 use crate::finding::Edit;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
+use crate::tree::layout;
 
 pub const MAX_WIDTH: usize = 100;
 /// The widest that a chain, or the arguments of a call, may be on one line.
@@ -15,25 +16,24 @@ const VERBATIM_NEWLINE: char = '\u{FFFF}';
 const LEVEL: char = '\u{FFFE}';
 
 /// One level of indentation in this node's file.
-pub fn unit(node: Node<'_>) -> &str {
-    let lists = node.tree.root().descendants().filter(|list| matches!(list.kind(), STMT_LIST | ASSOC_ITEM_LIST));
-    let mut found = lists
-        .filter(|list| list.indentation().is_empty())
-        .filter_map(|list| Some(list.children().nth(1)?.indentation()));
-    found.find(|indentation| !indentation.is_empty()).unwrap_or("    ")
+pub fn indent_unit(node: Node<'_>) -> &str {
+    let blocks = node.file.root().descendants().filter(|block| matches!(block.kind(), STMT_LIST | ASSOC_ITEM_LIST));
+    let outermost = blocks.filter(|block| block.indentation().is_empty());
+    // The first child is the opening brace.
+    layout::indent_unit(outermost.filter_map(|block| Some((block, block.children().nth(1)?))))
 }
 
 /// The text of a node, ready to be moved.
 pub fn code(node: Node) -> String {
-    let text = node.tree.source.text();
-    let outer = format!("\n{}", node.indentation());
+    let text = node.file.source.text();
+
     let (mut result, mut done) = (String::new(), node.start());
     for literal in node.descendants().filter(|token| token.kind().is_literal()) {
-        result += &text[done..literal.start()].replace(&outer, "\n");
+        result += &layout::unindented(&text[done..literal.start()], node.indentation());
         result += &literal.text().replace('\n', &VERBATIM_NEWLINE.to_string());
         done = literal.end();
     }
-    result + &text[done..node.end()].replace(&outer, "\n")
+    result + &layout::unindented(&text[done..node.end()], node.indentation())
 }
 
 /// The same, in parentheses if a method could not be called on it otherwise.
@@ -61,7 +61,7 @@ pub fn rendered(place: Node, code: &str) -> String {
         "" => String::new(),
         _ => format!("{}{line}", place.indentation()),
     });
-    Vec::from_iter(lines).join("\n").replace(LEVEL, unit(place)).replace(VERBATIM_NEWLINE, "\n")
+    Vec::from_iter(lines).join("\n").replace(LEVEL, indent_unit(place)).replace(VERBATIM_NEWLINE, "\n")
 }
 
 pub fn replacement(node: Node, code: &str) -> Edit {
@@ -70,8 +70,8 @@ pub fn replacement(node: Node, code: &str) -> Edit {
 
 /// The columns that are left on a node's line, from its start.
 pub fn room(node: Node) -> usize {
-    let start = node.tree.source.line_at(node.start()).start;
-    MAX_WIDTH.saturating_sub(width(&node.tree.source.text()[start..node.start()]) + 1)
+    let start = node.file.source.line_at(node.start()).start;
+    MAX_WIDTH.saturating_sub(width(&node.file.source.text()[start..node.start()]) + 1)
 }
 
 /// The columns that are left on a new line under a node's.

@@ -8,13 +8,14 @@ use crate::finding::Edit;
 use crate::project::Project;
 use crate::rust::model::Model;
 use crate::rust::syntax::SyntaxKind::*;
-use crate::rust::syntax::{Node, Tree};
+use crate::rust::syntax::{File, Node};
+use crate::tree::Tree;
 
 pub fn tidy(model: &Model, original: &Project) -> Vec<Edit> {
     let mut edits = Vec::new();
     for &root in &model.roots {
-        let source = original.sources.get(root.tree.source.path()).filter(|old| old.text() != root.tree.source.text());
-        let Some(before) = source.and_then(|source| Tree::parse(source).ok()) else { continue };
+        let source = original.sources.get(root.file.source.path()).filter(|old| old.text() != root.file.source.text());
+        let Some(before) = source.and_then(|source| File::parse(source).ok()) else { continue };
         let needless = needless_imports(model, root, before.root());
         edits.extend(if needless.is_empty() { arranged(model, root, before.root()) } else { needless });
     }
@@ -27,7 +28,8 @@ fn needless_imports<'a>(model: &Model<'a>, root: Node<'a>, before: Node) -> Vec<
     let mut edits = Vec::new();
     for leaf in root.descendants_of(USE_TREE).filter(|tree| tree.is_named_import()) {
         let name = leaf.bound_name();
-        let Some((item, scope)) = leaf.enclosing(USE).and_then(|item| Some((item, item.parent()?))) else { continue };
+        let Some(item) = leaf.enclosing(USE) else { continue };
+        let scope = item.parent();
         if !is_removable(name) || leaf.path().and_then(|path| model.api(path)).is_none() {
             continue;
         }
@@ -53,7 +55,7 @@ fn is_removable(name: &str) -> bool {
 fn is_used(scope: Node, name: &str) -> bool {
     scope.mentions_of(name).any(|token| match token.enclosing(USE) {
         Some(item) => item.text().contains("super::") || item.text().contains("crate::"),
-        None => !scope.tree.source.text()[..token.start()].ends_with("model::"),
+        None => !scope.file.source.text()[..token.start()].ends_with("model::"),
     })
 }
 

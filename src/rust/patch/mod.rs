@@ -1,38 +1,29 @@
 //! Writing Rust: the names, the imports and the layout of the code that fixes add.
 
-mod draft;
+mod builder;
 pub mod layout;
 mod rustfmt;
 mod tidy;
 mod use_tree;
 
-pub use draft::Draft;
+pub use builder::Patch;
 pub use rustfmt::reformat;
 pub use tidy::tidy;
 
 use super::syntax::Node;
 use super::syntax::SyntaxKind::*;
 use crate::finding::Edit;
+use crate::tree::list;
 
 /// Removes an item of a list with its comma, or a statement with its line.
 pub fn removal(node: Node) -> Edit {
-    let source = &node.tree.source;
-    let text = source.text();
-    let end = node.next().filter(|next| next.is(COMMA)).map_or(node.end(), Node::end);
-    let line_end = source.line_at(end).end;
-    let rest = text[end..line_end].trim_start();
-    let range = match node.starts_line() && rest.is_empty() {
-        true => source.line_at(node.start()).start..text.len().min(line_end + 1),
-        false => node.start()..line_end - rest.len(),
-    };
-    node.at(range).delete()
+    list::removal(&node.location())
 }
 
 /// Removes an item with its doc comment, and with the empty line that set it apart.
 pub fn item_removal(item: Node) -> Edit {
-    let before = item.parent().and_then(|list| list.children().take_while(|&child| child != item).last());
-    let Some(before) = before.filter(|_| item.starts_line()) else { return removal(item) };
-    let source = &item.tree.source;
+    let Some(before) = item.previous_sibling().filter(|_| item.starts_line()) else { return removal(item) };
+    let source = &item.file.source;
     let start = source.line_at(before.end()).end;
     let after = &source.text()[item.end()..];
     let end = item.end() + usize::from(before.is(L_CURLY) && after.starts_with("\n\n"));
@@ -41,7 +32,7 @@ pub fn item_removal(item: Node) -> Edit {
 
 /// Removes one name from a `use`, and the whole item if that was all of it.
 pub fn import_removal(leaf: Node) -> Edit {
-    removal(leaf.parent().filter(|parent| parent.is(USE)).unwrap_or(leaf))
+    removal(leaf.parent().only(USE).unwrap_or(leaf))
 }
 
 /// Adds a `use` below another, with the same visibility and attributes.
@@ -63,8 +54,8 @@ pub fn appended(list: Node, item: &str) -> Vec<Edit> {
         return vec![last.location().insert_after(format!("{comma}{gap}{item}"))];
     }
     let ending = if item.starts_with("..") { "" } else { "," };
-    let line = format!("{}{}{item}{ending}\n", closing.indentation(), layout::unit(list));
-    vec![last.location().insert_after(comma), list.at(list.tree.source.line_at(closing.start())).insert_before(line)]
+    let line = format!("{}{}{item}{ending}\n", closing.indentation(), layout::indent_unit(list));
+    vec![last.location().insert_after(comma), list.at(list.file.source.line_at(closing.start())).insert_before(line)]
 }
 
 /// Adds `key = value` or a flag to an attribute.

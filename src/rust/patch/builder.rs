@@ -6,14 +6,14 @@ use crate::rust::model::Model;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
-pub struct Draft<'m, 'a> {
+pub struct Patch<'m, 'a> {
     model: &'m Model<'a>,
     place: Node<'a>,
     edits: Vec<Edit>,
     is_possible: bool,
 }
 
-impl<'m, 'a> Draft<'m, 'a> {
+impl<'m, 'a> Patch<'m, 'a> {
     pub fn at(model: &'m Model<'a>, place: Node<'a>) -> Self {
         Self { model, place, edits: Vec::new(), is_possible: true }
     }
@@ -68,7 +68,7 @@ impl<'m, 'a> Draft<'m, 'a> {
         };
         let module = self.model.module_around(self.place);
         // Text in a macro is expanded elsewhere.
-        let scopes = self.place.ancestors().take_while(|&scope| module.contains(scope) && !scope.is(MACRO_RULES));
+        let scopes = self.place.outer_nodes().take_while(|&scope| module.contains(scope) && !scope.is(MACRO_RULES));
         let scopes = scopes.filter(|&scope| scope == module || scope.is(STMT_LIST));
         let anchors =
             scopes.map(|scope| Vec::from_iter(scope.children_of(USE).filter(is_anchor))).find(|all| !all.is_empty())?;
