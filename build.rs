@@ -13,10 +13,13 @@ fn main() -> Result<(), Box<dyn Error>> {
         let name = page.file_stem().unwrap_or_default().to_string_lossy();
         let folder = page.parent().and_then(Path::file_name).unwrap_or_default();
         let variant: String = name.split('-').map(capitalized).collect();
+        let text = fs::read_to_string(&page)?;
+        let second_group = text.lines().find_map(|line| line.strip_prefix("Also in the group `")?.strip_suffix("`."));
         writeln!(variants, "{variant},")?;
         writeln!(
             entries,
-            "Entry {{ rule: Rule::{variant}, name: {name:?}, group: {folder:?}, page: include_str!({page:?}) }},"
+            "Entry {{ rule: Rule::{variant}, name: {name:?}, group: {folder:?}, second_group: {second_group:?}, \
+            page: include_str!({page:?}) }},"
         )?;
     }
     let code = format!(

@@ -1,6 +1,7 @@
 """Write docs/rules.md from the pages in rules/. With --check, fail if it is out of date."""
 
 import argparse
+import re
 import sys
 from pathlib import Path
 
@@ -28,7 +29,9 @@ def row(page: Path) -> str:
 def document() -> str:
     groups: dict[str, list[str]] = {}
     for page in sorted((REPOSITORY / "rules").glob("*/*.md")):
-        groups.setdefault(page.parent.name, []).append(row(page))
+        second_groups = re.findall(r"^Also in the group `(.+)`\.$", page.read_text(encoding="utf-8"), re.MULTILINE)
+        for group in [page.parent.name, *second_groups]:
+            groups.setdefault(group, []).append(row(page))
     tables = (f"\n## `{group}`\n\n| Rule | Finds |\n|---|---|\n{''.join(rows)}" for group, rows in groups.items())
     return INTRODUCTION + "".join(tables)
 

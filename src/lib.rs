@@ -19,7 +19,7 @@ mod report;
 mod rule;
 mod rust;
 mod source;
-mod wording;
 mod tree;
+mod wording;
 
 pub use cli::run;

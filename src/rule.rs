@@ -4,6 +4,7 @@ struct Entry {
     rule: Rule,
     name: &'static str,
     group: &'static str,
+    second_group: Option<&'static str>,
     page: &'static str,
 }
 
@@ -24,6 +25,11 @@ impl Rule {
 
     pub fn group(self) -> &'static str {
         ENTRIES[self as usize].group
+    }
+
+    /// A rule is in the group of its page's folder, and in one more if its page says so.
+    pub fn is_in(self, group: &str) -> bool {
+        self.group() == group || ENTRIES[self as usize].second_group == Some(group)
     }
 
     pub fn page(self) -> &'static str {

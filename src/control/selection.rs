@@ -5,8 +5,7 @@ use std::str::FromStr;
 
 use crate::rule::{Rule, suggestion};
 
-/// Ordered from the broadest to the narrowest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Selector {
     All,
     Group(&'static str),
@@ -30,10 +29,18 @@ impl Selector {
         Rule::all().flat_map(|rule| [rule.group(), rule.name()]).collect()
     }
 
+    fn narrowness(self) -> u8 {
+        match self {
+            Self::All => 0,
+            Self::Group(_) => 1,
+            Self::Rule(_) => 2,
+        }
+    }
+
     pub fn covers(self, rule: Rule) -> bool {
         match self {
             Self::All => true,
-            Self::Group(group) => rule.group() == group,
+            Self::Group(group) => rule.is_in(group),
             Self::Rule(named) => rule == named,
         }
     }
@@ -58,7 +65,10 @@ impl FromStr for Selector {
 impl Selection {
     /// The narrowest selector that covers the rule decides, and `ignore` wins a tie.
     pub fn includes(&self, rule: Rule) -> bool {
-        let narrowest = |selectors: &[Selector]| selectors.iter().copied().filter(|one| one.covers(rule)).max();
+        let narrowest = |selectors: &[Selector]| {
+            let covering = selectors.iter().filter(|selector| selector.covers(rule));
+            covering.map(|selector| selector.narrowness()).max()
+        };
         narrowest(self.select.as_deref().unwrap_or(&[Selector::All])) > narrowest(&self.ignore)
     }
 
@@ -68,5 +78,25 @@ impl Selection {
             Some(_) => self.clone(),
             None => Self { ignore: [&configured.ignore[..], &self.ignore].concat(), ..configured },
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn selection(select: &str, ignore: &[&str]) -> Selection {
+        let ignore = ignore.iter().map(|name| name.parse().unwrap()).collect();
+        Selection { select: Some(vec![select.parse().unwrap()]), ignore }
+    }
+
+    #[test]
+    fn a_rule_can_be_in_two_groups() {
+        for name in ["protocol", "rust", "rmcp-session-id"] {
+            assert!(selection(name, &[]).includes(Rule::RmcpSessionId));
+        }
+        assert!(!selection("protocol", &[]).includes(Rule::RmcpRenamed));
+        assert!(!selection("rust", &["protocol"]).includes(Rule::RmcpSessionId));
+        assert!(!selection("protocol", &["rust"]).includes(Rule::RmcpSessionId));
     }
 }
