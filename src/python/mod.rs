@@ -10,6 +10,7 @@ mod modules;
 mod origin;
 mod outline;
 mod patch;
+mod planner;
 mod renames;
 mod root;
 mod rules;

@@ -3,6 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use super::{Instance, Model, Value};
+use crate::protocol::method;
 use crate::python::sdk::{self, LOW_LEVEL_DECORATORS, Type};
 use crate::python::syntax::{Kind, Node, Role};
 
@@ -53,6 +54,17 @@ impl HandlerKind<'_> {
 impl<'a> Model<'a> {
     pub fn handlers(&self) -> &[Handler<'a>] {
         &self.registered().known
+    }
+
+    /// The handlers of one class of servers, and if wanted the functions that they may find at run time.
+    pub fn handlers_on(&self, server: Type, with_guesses: bool) -> Vec<Handler<'a>> {
+        let guessed = if with_guesses { self.guessed_handlers() } else { Vec::new() };
+        self.handlers().iter().copied().chain(guessed).filter(|handler| handler.server.of == server).collect()
+    }
+
+    /// The registrations whose function is not known. Each one's site stands in for its function.
+    pub fn unknown_handlers(&self) -> &[Handler<'a>] {
+        &self.registered().unknown
     }
 
     pub(super) fn registered(&self) -> &Registered<'a> {
@@ -108,9 +120,9 @@ impl<'a> Model<'a> {
 
     fn registrar(&self, attribute: Node<'a>) -> Option<(HandlerKind<'a>, Instance<'a>)> {
         let of_call = |call: Node<'a>| match call.positional(0).and_then(Node::string) {
-            Some("tools/call") => "call_tool",
-            Some("tools/list") => "list_tools",
-            Some("resources/read") => "read_resource",
+            Some(method::CALL_TOOL) => "call_tool",
+            Some(name) if name == method::TOOLS.method => "list_tools",
+            Some(method::READ_RESOURCE) => "read_resource",
             _ => "other",
         };
         let object = self.values(attribute.object()?).iter().copied();

@@ -3,6 +3,7 @@
 //! Everything is worked out on demand and remembered. An empty answer means "not known", never "nothing".
 
 mod annotations;
+mod callers;
 mod calls;
 mod classes;
 mod containers;
@@ -12,10 +13,12 @@ mod guards;
 mod guesses;
 mod handlers;
 mod holders;
+mod launches;
 mod memo;
 mod names;
 mod queries;
 mod references;
+mod server_classes;
 mod serving;
 mod value;
 
@@ -67,6 +70,7 @@ pub struct Model<'a> {
     edges: Memo<Node<'a>, &'a [Edge<'a>]>,
     handlers: OnceCell<handlers::Registered<'a>>,
     servings: OnceCell<Vec<Serving<'a>>>,
+    unseen_starts: OnceCell<launches::UnseenStarts<'a>>,
 }
 
 impl<'a> Model<'a> {
@@ -94,6 +98,7 @@ impl<'a> Model<'a> {
             edges: Memo::default(),
             handlers: OnceCell::new(),
             servings: OnceCell::new(),
+            unseen_starts: OnceCell::new(),
         }
     }
 

@@ -62,7 +62,7 @@ impl<'a> Model<'a> {
         if is_support { Value::External(sdk::SUPPORT) } else { Value::Module(place) }
     }
 
-    pub(super) fn module_named(&self, importer: Node<'a>, dotted: &'a str) -> Value<'a> {
+    pub fn module_named(&self, importer: Node<'a>, dotted: &'a str) -> Value<'a> {
         self.modules.resolve(importer.file.path(), 0, dotted).map_or(Value::External(dotted), |it| self.module(it))
     }
 

@@ -180,6 +180,11 @@ impl<'a> List<'a> {
         self.position(node).map_or("", |position| self.items[position].comment)
     }
 
+    /// The comments on lines of their own above an item.
+    pub fn comments_above(&self, node: Node<'a>) -> &[&'a str] {
+        self.position(node).map_or(&[], |position| &self.items[position].above)
+    }
+
     fn inner_indentation(&self) -> String {
         let outer = self.owner.file.source.indentation_at(self.inside.start);
         self.first_indentation.map_or_else(|| format!("{outer}{}", indent_unit(self.owner)), str::to_owned)

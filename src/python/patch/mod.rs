@@ -1,5 +1,7 @@
 //! Builds a fix for Python source, in the style of the file that it edits.
 
+mod code;
+mod derive;
 mod imports;
 mod list;
 mod statements;
@@ -7,6 +9,7 @@ mod statements;
 use super::model::Model;
 use super::syntax::{Kind, Node};
 use crate::finding::{Edit, Fix, Safety};
+pub use derive::Subclass;
 pub use imports::import_line;
 pub use list::List;
 pub use statements::{indent_unit, reindented};

@@ -16,7 +16,7 @@ mod types;
 use crate::finding::{Finding, Severity};
 use crate::python::manifest::Code;
 pub use context::Context;
-use require::Support;
+pub use require::Support;
 
 type Check = fn(&Context);
 
@@ -39,7 +39,11 @@ const BEHAVIOUR: &[Check] = &[
     exceptions::check,
     lowlevel::check_behaviour,
     server::direct_calls::check,
+    server::http_apps::check,
     server::old_defaults::check,
+    server::resources::check_behaviour,
+    server::results::check,
+    server::spans::check,
     server::version::check,
     stdout::check,
     threads::check,

@@ -6,7 +6,7 @@ mod native;
 use std::collections::BTreeMap;
 
 use super::Context;
-use super::server::{self, has_part};
+use super::server;
 use crate::finding::{Finding, Fix, Safety};
 use crate::python::model::{Handler, HandlerKind, Instance};
 use crate::python::rules::Support;
@@ -73,7 +73,7 @@ pub fn check(context: &Context) {
             }
             raises.retain(|raise| !raise.is_any(channel.shown));
             let (authored, statuses): (Vec<_>, Vec<_>) = raises.into_iter().partition(Raise::is_authored);
-            let shows_all = has_part(context, server, channel.part)
+            let shows_all = context.has_part(server, channel.part)
                 || report(context, &flow, channel, server, &authored, &mut reported);
             if shows_all || !context.origin.is_migrating() {
                 continue;

@@ -1,64 +1,104 @@
 //! `call-tool-result`: code that calls the server's `call_tool()` itself now gets a `CallToolResult`.
 
-use crate::finding::Finding;
+use crate::finding::{Finding, Fix};
+use crate::python::model::Model;
+use crate::python::patch::free_name;
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
-use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
-const RUNNERS: [&str; 4] = ["run", "run_until_complete", "wait_for", "_run"];
+pub const NOW_A_RESULT: &str = "`call_tool()` now gives a `CallToolResult`, where 1.x gave a list or a pair";
+const RUNNERS: [&str; 3] = ["run", "run_until_complete", "wait_for"];
+
+/// Which of the old shapes a caller got depended on the tool, so a function decides that at run time.
+const HELPER: &str = r#"def $name(result: @{typing.Any}) -> @{typing.Any}:
+    """A tool's content, paired with its structured content if it has any."""
+    if result.is_error or result.meta:  # the tool made this result itself
+        return result
+    if result.structured_content is None:
+        return result.content
+    return result.content, result.structured_content"#;
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let below =
-        [(Type::ToolManager, "call_tool"), (Type::ServerTool, "run")].map(|(of, name)| model.method_calls(of, name));
-    let converts =
-        |call: &Node| call.keyword("convert_result").and_then(Node::value).is_some_and(|it| it.text() == "True");
-    let is_override = |call: &Node| call.function().is_some_and(|function| function.name() == "call_tool");
-    let converted = below.into_iter().flatten().filter(|call| converts(call) && !is_override(call));
-    for call in model.method_calls(Type::MCPServer, "call_tool").into_iter().chain(converted) {
-        if is_override(&call) && call.receiver().is_some_and(|it| it.callee_name() == "super") {
-            continue;
-        }
-        let runner = call.parent_as(Role::Argument).filter(|outer| RUNNERS.contains(&outer.callee_name()));
-        let result = runner.unwrap_or(call).with_await();
+    let mut changed: Vec<_> = direct_calls(model).map(|call| (call, result_of(model, call))).collect();
+    changed.retain(|&(_, result)| {
         let uses = uses_of(result);
-        let is_changed = if context.origin.is_migrating() {
-            uses.iter().any(|&it| !is_indifferent(it))
+        if context.origin.is_migrating() {
+            !uses.iter().all(|&used| fits_new_result(model, used))
         } else {
-            uses.iter().any(|&it| takes_a_sequence(it)) && !is_inspected(&uses)
-        };
-        if !is_changed || result.parent().callee_name().ends_with(Part::LegacyResult.export()) {
-            continue;
+            uses.iter().any(|&used| takes_a_sequence(used)) && !is_inspected(&uses)
         }
-        let mut patch = context.patch();
-        let convert = patch.import_support(call, Part::LegacyResult);
-        patch.wrap(result, format!("{convert}("), ")");
-        let message = "`call_tool()` now gives a `CallToolResult`, where 1.x gave a list or a pair";
-        let finding = if result == call { Finding::warning } else { Finding::error }(
-            Rule::CallToolResult,
-            call.location(),
-            message,
-        );
-        context.report(
-            finding.help("read its `content` and `structured_content`").fix((result != call).then(|| patch.safe())),
-        );
+    });
+    changed.sort_unstable();
+    for in_one_file in changed.chunk_by(|(one, _), (other, _)| one.file.path() == other.file.path()) {
+        let (first, _) = in_one_file[0];
+        for &(call, result) in in_one_file {
+            let finding = match result == call {
+                true => Finding::undecided(Rule::CallToolResult, call.location(), NOW_A_RESULT),
+                false => Finding::error(Rule::CallToolResult, call.location(), NOW_A_RESULT)
+                    .fix(convert(context, result, first)),
+            };
+            context.report(finding.help("read its `content` and `structured_content`"));
+        }
     }
 }
 
-pub fn uses_of(result: Node) -> Vec<Node> {
-    match result.assigned_to().and_then(|target| target.only(Kind::Name)) {
-        Some(target) => {
-            target.reads().filter(|read| read.owner() != target.owner() || read.reaching().contains(&target)).collect()
+fn direct_calls<'a>(model: &Model<'a>) -> impl Iterator<Item = Node<'a>> {
+    let is_in_override = |call: Node| call.function().is_some_and(|function| function.name() == "call_tool");
+    let is_of_base = |call: Node| call.receiver().is_some_and(|receiver| receiver.callee_name() == "super");
+    let converts =
+        |call: Node| call.keyword("convert_result").and_then(Node::value).is_some_and(|flag| flag.text() == "True");
+    let below_server =
+        [model.method_calls(Type::ToolManager, "call_tool"), model.method_calls(Type::ServerTool, "run")];
+    let converted = below_server.into_iter().flatten().filter(move |&call| converts(call) && !is_in_override(call));
+    let on_server = model.method_calls(Type::MCPServer, "call_tool").into_iter();
+    on_server.filter(move |&call| !(is_in_override(call) && is_of_base(call))).chain(converted)
+}
+
+/// The expression that gives the awaited result, or the call itself if that is not in sight.
+fn result_of<'a>(model: &Model<'a>, call: Node<'a>) -> Node<'a> {
+    let is_runner = |outer: &Node<'a>| {
+        let runs_it = |function: &Node| RUNNERS.iter().any(|runner| function.named_within(runner).next().is_some());
+        RUNNERS.contains(&outer.callee_name()) || model.run_by(*outer).iter().any(runs_it)
+    };
+    call.parent_as(Role::Argument).filter(is_runner).unwrap_or(call).with_await()
+}
+
+/// `first` is the file's first call that needs the helper. Each fix defines it there alike, so it goes in once.
+fn convert<'a>(context: &Context<'a, '_>, result: Node<'a>, first: Node<'a>) -> Option<Fix> {
+    let (mut patch, at) = (context.patch(), first.top_statement());
+    let docstring = HELPER.lines().nth(1)?.trim();
+    let is_helper =
+        |statement: &Node| statement.is(Kind::Function) && statement.body().any(|line| line.text() == docstring);
+    let name = match at.file.root().body().take_while(|&statement| statement < at).find(is_helper) {
+        Some(existing) => existing.name().to_owned(),
+        None => {
+            let name = free_name(at, "tool_output");
+            let code = patch.code(at, HELPER).replace("$name", &name);
+            patch.define_before(at, &[code])?;
+            name
         }
-        None => vec![result],
-    }
+    };
+    patch.wrap(result, format!("{name}("), ")");
+    Some(patch.safe())
+}
+
+/// The reads of the variable to which a result is assigned, or else the result itself.
+pub fn uses_of(result: Node) -> Vec<Node> {
+    let Some(target) = result.assigned_to().and_then(|target| target.only(Kind::Name)) else { return vec![result] };
+    target.reads().filter(|read| read.owner() != target.owner() || read.reaching().contains(&target)).collect()
 }
 
 /// Is the result thrown away, or treated as the object that it now is?
-fn is_indifferent(used: Node) -> bool {
-    used.parent().is(Kind::ExpressionStatement) || used.attribute().is_some()
+fn fits_new_result<'a>(model: &Model<'a>, used: Node<'a>) -> bool {
+    let reads_new_field =
+        |function: Node| function.named_within("structured_content").any(|field| field.is(Kind::Attribute));
+    let callees = used.parent_as(Role::Argument).map(|call| model.run_by(call)).unwrap_or_default();
+    used.parent().is(Kind::ExpressionStatement)
+        || used.attribute().is_some()
+        || callees.into_iter().any(reads_new_field)
 }
 
 pub fn takes_a_sequence(used: Node) -> bool {

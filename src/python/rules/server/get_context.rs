@@ -2,30 +2,71 @@
 
 use std::collections::BTreeMap;
 
-use super::{has_part, report_unless_supported};
 use crate::finding::{Finding, Fix};
-use crate::python::model::{Handler, HandlerKind, Model};
-use crate::python::patch::{List, Patch};
+use crate::python::model::{Access, Handler, HandlerKind, Instance, Model};
+use crate::python::patch::{List, Patch, Subclass, free_name};
+use crate::python::planner::{Behaviour, Subject};
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
-use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Passing};
 use crate::rule::Rule;
 
-pub fn check(context: &Context) {
+const VARIABLE: &str =
+    r#"$request: @{contextvars.ContextVar}[@{typing.Any}] = @{contextvars.ContextVar}("request", default=None)"#;
+const SUBCLASS: &str = r#"class $server($base):
+    """Lets any code that runs for a request ask for that request's context."""
+
+    def __init__(self, *args: @{typing.Any}, **options: @{typing.Any}) -> None:
+        super().__init__(*args, **options)
+        self.middleware.append(self._remember_request)
+
+    async def _remember_request(self, ctx: @{typing.Any}, call_next: @{typing.Any}) -> @{typing.Any}:
+        token = $request.set(ctx)
+        try:
+            return await call_next(ctx)
+        finally:
+            $request.reset(token)
+
+    def get_context(self) -> @{mcp.server.mcpserver.Context}[@{typing.Any}, @{typing.Any}]:
+        return @{mcp.server.mcpserver.Context}(
+            request_context=$request.get(),
+            mcp_server=self,
+            subscriptions=self._subscriptions,
+        )"#;
+
+pub fn check<'a>(context: &Context<'a, '_>) {
     let model = context.model;
-    let accesses = model.accesses_of(Type::MCPServer, "get_context");
-    let is_replaced = accesses.iter().any(|access| access.node.call().is_none());
-    for access in accesses {
-        let Some(server) = model.types(access.object).into_iter().find(|it| it.of == Type::MCPServer) else { continue };
+    let mut methods = model.named("get_context").filter(|mention| mention.is(Kind::Function));
+    let is_defined = methods.any(|method| super::overrides::is_override(model, method));
+    let server_of = |access: Access<'a>| {
+        let server = model.types(access.object).into_iter().find(|instance| instance.of == Type::MCPServer)?;
+        // A server that is known only by its annotation is taken for the project's own.
+        (server.origin.is_some() || !is_defined || access.object.callee_name() == "super").then_some((access, server))
+    };
+    let uses: Vec<_> = model.accesses_of(Type::MCPServer, "get_context").into_iter().filter_map(server_of).collect();
+    let passed_down: Option<Vec<_>> = uses.iter().map(|(access, _)| pass_down(context, access.node.call()?)).collect();
+    let fixes = passed_down.map(|fixes| fixes.into_iter().map(Some).collect()).unwrap_or_else(|| {
+        let servers: Vec<_> = uses.iter().map(|&(_, server)| server).collect();
+        vec![keep_in_subclass(context, &servers); uses.len()]
+    });
+    for ((access, server), fix) in uses.into_iter().zip(fixes) {
         let finding = Finding::error(Rule::GetContext, access.node.location(), "`get_context()` is gone in mcp 2")
             .help("give the handler a parameter `ctx: Context`, and pass that down");
-        let call = access.node.call().filter(|_| !is_replaced && !has_part(context, server, Part::GetContext));
-        match call.and_then(|call| pass_down(context, call)) {
-            Some(fix) => context.report(finding.fix(fix)),
-            None => report_unless_supported(context, server, Part::GetContext, finding),
-        }
+        context.keep(Behaviour::GetContext, Subject::Server(server), finding.fix(fix));
     }
+}
+
+/// No caller changes, so this is right wherever the method is called or replaced.
+fn keep_in_subclass<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>]) -> Option<Fix> {
+    let mut patch = context.patch();
+    let templates =
+        |at| Vec::from([VARIABLE, SUBCLASS].map(|text| text.replace("$request", &free_name(at, "_request"))));
+    let bases = servers.iter().flat_map(|&server| context.model.server_class_names(server));
+    patch.derive_server(
+        bases.collect(),
+        &Subclass { name: "ContextServer", adds_members: true, templates: &templates },
+    )?;
+    Some(patch.safe())
 }
 
 /// Adds a parameter to each function between the handlers and the call, if all of their callers are known.
@@ -40,10 +81,10 @@ fn pass_down<'a>(context: &Context<'a, '_>, call: Node<'a>) -> Option<Fix> {
             lacking.insert(function, callers);
         }
     }
-    let all_calls = || lacking.values().flatten().copied().chain([call]);
-    if all_calls().any(|inner| {
-        inner.ancestors().skip(1).any(|outer| outer.is(Kind::Call) && lacking.values().any(|it| it.contains(&outer)))
-    }) {
+    // An edit of a call's arguments would overlap that of a call among them.
+    let edited: Vec<_> = lacking.values().flatten().copied().collect();
+    let is_nested = |inner: &Node<'a>| inner.ancestors().skip(1).any(|outer| edited.contains(&outer));
+    if edited.iter().chain([&call]).any(is_nested) {
         return None;
     }
     for (&function, callers) in &lacking {
@@ -67,46 +108,55 @@ fn pass_down<'a>(context: &Context<'a, '_>, call: Node<'a>) -> Option<Fix> {
 
 /// A parameter that may be `None` does not do.
 fn context_parameter<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Node<'a>> {
-    let is_context = |parameter: &Node<'a>| {
-        parameter.annotation().is_some_and(|it| {
-            model.annotated(it).iter().any(|&it| model.instances(it).iter().any(|it| it.of == Type::Context))
-        })
-    };
     let is_given = |parameter: &Node<'a>| parameter.value().is_none() || model.callers(function).is_empty();
-    function.parameters().filter(is_context).find(is_given)
+    function.parameters().filter(|&parameter| is_context(model, parameter)).find(is_given)
 }
 
+fn is_context<'a>(model: &Model<'a>, parameter: Node<'a>) -> bool {
+    let promised = parameter.annotation().map(|annotation| model.annotated(annotation)).unwrap_or_default();
+    promised.into_iter().flat_map(|value| model.instances(value)).any(|instance| instance.of == Type::Context)
+}
+
+/// The calls of a function, if it is proven that nothing else calls it and that it can take one more parameter.
 fn known_callers<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Vec<Node<'a>>> {
     let (handlers, references) = (model.handlers_of(function), model.references(function));
     let is_registration = |node: Node<'a>| handlers.iter().any(|handler| handler.site == node);
-    let takes_context = |handler: &Handler| match handler.kind {
+    let mentions = references.into_iter().filter(|&reference| !is_registration(reference));
+    let calls: Vec<_> = mentions.map(Node::call).collect::<Option<_>>()?;
+    let keeps_signature =
+        |decorator: Node<'a>| is_registration(decorator) || ["staticmethod", "classmethod"].contains(&decorator.name());
+    let is_plain = function.is(Kind::Function)
+        && function.decorators().all(keeps_signature)
+        && !function.parameters().any(|parameter| is_context(model, parameter))
+        && !function.name().starts_with("__");
+    let is_namesake = |mention: Node<'a>| mention != function && mention.class().is_some();
+    let may_be_overridden = function.class().is_some() && model.named(function.name()).any(is_namesake);
+    let is_reached = !handlers.is_empty() || !calls.is_empty();
+    let are_in_requests = calls.iter().all(|&call| call.function().is_some() && !model.is_test(call));
+    let is_seen_whole = !may_be_overridden && !model.may_have_unseen_uses(function);
+    (is_plain && is_seen_whole && is_reached && are_in_requests && handlers.iter().all(is_given_context))
+        .then_some(calls)
+}
+
+fn is_given_context(handler: &Handler) -> bool {
+    match handler.kind {
         HandlerKind::Tool | HandlerKind::Prompt => true,
         HandlerKind::Resource => {
-            handler.registration.argument("uri", 0).is_some_and(|uri| uri.string().is_some_and(|it| it.contains('{')))
+            handler.registration.argument("uri", 0).and_then(Node::string).is_some_and(|uri| uri.contains('{'))
         }
         _ => false,
-    };
-    let calls: Vec<_> =
-        references.iter().filter(|&&it| !is_registration(it)).map(|it| it.call()).collect::<Option<_>>()?;
-    let is_plain = function.is(Kind::Function)
-        && function.decorators().all(|it| is_registration(it) || ["staticmethod", "classmethod"].contains(&it.name()))
-        && !function.parameters().any(|it| it.annotation().is_some_and(|it| it.text().contains("Context")))
-        && !function.name().starts_with("__");
-    // A method may be called on an object whose class is not known, or be overridden.
-    let has_namesake = function.class().is_some() && model.named(function.name()).count() > references.len() + 1;
-    let is_reached = !handlers.is_empty() || !calls.is_empty();
-    let are_known = calls.iter().all(|&call| call.function().is_some() && !model.is_test(call));
-    (is_plain && !has_namesake && is_reached && are_known && handlers.iter().all(takes_context)).then_some(calls)
+    }
 }
 
 /// What a function calls its context, or will.
 fn name_in<'a>(model: &Model<'a>, function: Node<'a>) -> String {
-    let fetched = function.named_within("get_context").filter_map(|it| it.call()?.assigned_to()?.only(Kind::Name));
-    let mut fetched =
-        fetched.filter(|target| target.scope_of(target.name()) == Some(function) && target.variable().count() == 1);
-    let is_free =
-        |name: &&str| !function.named_within(name).any(|it| matches!(it.kind(), Kind::Name | Kind::Parameter));
-    let known = context_parameter(model, function).or_else(|| fetched.next()).map(Node::name);
+    let calls = function.named_within("get_context").filter_map(Node::call);
+    let mut variables = calls.filter_map(|call| call.assigned_to()?.only(Kind::Name));
+    let is_bound_once =
+        |target: &Node<'a>| target.scope_of(target.name()) == Some(function) && target.variable().count() == 1;
+    let is_variable = |mention: Node| matches!(mention.kind(), Kind::Name | Kind::Parameter);
+    let is_free = |name: &&str| !function.named_within(name).any(is_variable);
+    let known = context_parameter(model, function).or_else(|| variables.find(is_bound_once)).map(Node::name);
     known.or(["ctx", "context"].into_iter().find(is_free)).unwrap_or("mcp_context").to_owned()
 }
 
@@ -120,6 +170,6 @@ fn add_parameter<'a>(patch: &mut Patch<'a, '_>, function: Node<'a>) -> Option<us
     }
     let class = patch.import(function, "mcp.server.mcpserver", "Context");
     patch.add(list.push(format!("{}: {class}", name_in(patch.model, function))).edit());
-    let before = function.parameters().filter(|it| it.passing() == Passing::Positional).count();
+    let before = function.parameters().filter(|parameter| parameter.passing() == Passing::Positional).count();
     (!has_star && !has_default).then(|| before.saturating_sub(usize::from(function.takes_self())))
 }

@@ -1,50 +1,241 @@
-//! `static-resource-context` and `resource-template`: resources that 2.x declares or matches differently.
+//! `static-resource-context`, `resource-uri` and `resource-template`: resources that 2.x declares or matches differently.
 
-use super::report_unless_supported;
-use crate::finding::Finding;
-use crate::python::model::{Handler, HandlerKind};
+use rustc_hash::FxHashSet;
+
+use crate::finding::{Finding, Fix, Severity};
+use crate::python::model::{Handler, HandlerKind, Instance, Model};
+use crate::python::patch::{Subclass, quoted};
+use crate::python::planner::{Behaviour, Subject};
 use crate::python::rules::Context;
-use crate::python::sdk::Type;
-use crate::python::support::Part;
-use crate::python::syntax::Node;
+use crate::python::sdk::{self, Type};
+use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
+const DECODERS: [&str; 2] = ["urllib.parse.unquote", "urllib.parse.unquote_plus"];
+const HTTP_CLIENTS: [&str; 5] = ["aiohttp", "httpx", "httpx2", "requests", "urllib.request"];
+/// The schemes for which `AnyUrl` also tidies the host, the port and an empty path, with their usual ports.
+const WEB_SCHEMES: [(&str, &str); 5] =
+    [("ftp", ":21"), ("http", ":80"), ("https", ":443"), ("ws", ":80"), ("wss", ":443")];
+
+const SUBCLASS: &str = r#"class $server($base):
+    """Lets a resource with a fixed URI take a `Context`, by making it a template."""
+
+    def resource(self, uri: str, **options: @{typing.Any}) -> @{collections.abc.Callable}[[@{typing.Any}], @{typing.Any}]:
+        usual = super().resource(uri, **options)
+
+        def register(function: @{typing.Any}) -> @{typing.Any}:
+            if "{" in uri or not @{inspect.signature}(function).parameters:
+                return usual(function)
+            self._resource_manager.add_template(function, uri, **options)
+            return function
+
+        return register"#;
+
 pub fn check(context: &Context) {
-    let model = context.model;
-    for handler in
-        model.handlers().iter().filter(|it| it.kind == HandlerKind::Resource && it.server.of == Type::MCPServer)
-    {
-        let Some(written) = handler.registration.argument("uri", 0) else { continue };
-        match model.constant(written).and_then(Node::string) {
-            Some(uri) if !uri.contains('{') => check_static(context, handler),
-            Some(uri) => check_template(context, handler, written, uri),
-            None => {}
+    check_contexts(context);
+    for (_, written, uri) in resources(context.model) {
+        if uri.split("}{").skip(1).any(|rest| !rest.starts_with(['?', '&', '/', '.', ';', '#'])) {
+            let message = "two variables with nothing between them are refused, so the server does not start";
+            let finding = Finding::error(Rule::ResourceTemplate, written.location(), message);
+            context.report(finding.help("put a `/` between them"));
         }
     }
 }
 
-fn check_static<'a>(context: &Context<'a, '_>, handler: &Handler<'a>) {
-    if let Some(parameter) = handler.function.parameters().find(|&it| context.model.has_type(it, Type::Context)) {
-        let message = "a resource with a fixed URI may not take a `Context`, so the server does not start";
-        let finding = Finding::error(Rule::StaticResourceContext, parameter.location(), message)
-            .help("drop the parameter, or give the URI a `{variable}`");
-        report_unless_supported(context, handler.server, Part::StaticResourceContext, finding);
+pub fn check_behaviour(context: &Context) {
+    for (handler, written, uri) in resources(context.model) {
+        if uri.contains('{') {
+            check_values(context, handler, written);
+        } else if context.origin.is_migrating() {
+            check_spelling(context, written, uri);
+        }
     }
 }
 
-fn check_template<'a>(context: &Context<'a, '_>, handler: &Handler<'a>, written: Node<'a>, uri: &str) {
-    if uri.contains("}{") && !uri.split("}{").skip(1).all(|rest| rest.starts_with(['?', '&', '/', '.', ';', '#'])) {
-        let message = "two variables with nothing between them are refused, so the server does not start";
-        context
-            .report(Finding::error(Rule::ResourceTemplate, written.location(), message).help("put a `/` between them"));
+/// Each resource whose URI is a constant, with the expression for it and its text.
+fn resources<'a, 'm>(model: &'m Model<'a>) -> impl Iterator<Item = (&'m Handler<'a>, Node<'a>, &'a str)> {
+    let is_resource =
+        |handler: &&Handler| handler.kind == HandlerKind::Resource && handler.server.of == Type::MCPServer;
+    model.handlers().iter().filter(is_resource).filter_map(|handler| {
+        let written = handler.registration.argument("uri", 0)?;
+        Some((handler, written, model.constant(written)?.string()?))
+    })
+}
+
+fn check_contexts<'a>(context: &Context<'a, '_>) {
+    let model = context.model;
+    let with_context = |handler: &Handler<'a>| {
+        let parameter = handler.function.parameters().find(|&parameter| model.has_type(parameter, Type::Context))?;
+        (!adds_templates(model, handler.server)).then_some((handler.server, parameter))
+    };
+    let with_fixed_uri = resources(model).filter(|(_, _, uri)| !uri.contains('{'));
+    let refused: Vec<_> = with_fixed_uri.filter_map(|(handler, ..)| with_context(handler)).collect();
+    let fix = keep_as_templates(context, refused.iter().map(|&(server, _)| server));
+    for (server, parameter) in refused {
+        let message = "a resource with a fixed URI may not take a `Context`, so the server does not start";
+        let finding = Finding::error(Rule::StaticResourceContext, parameter.location(), message)
+            .help("drop the parameter, or give the URI a `{variable}`");
+        context.keep(Behaviour::StaticResourceContext, Subject::Server(server), finding.fix(fix.clone()));
     }
-    let arguments = handler.function.parameters().flat_map(Node::reads);
-    let decoders = ["urllib.parse.unquote", "urllib.parse.unquote_plus"];
-    for call in arguments.map(Node::parent).filter(|&call| context.model.is_call_of(call, &decoders)) {
-        let message = "the SDK now decodes this value, and refuses one that is an absolute path or holds `..`";
-        let finding = Finding::new(Rule::ResourceTemplate, context.severity_of_change(), call.location(), message);
-        context.report(finding.label(written.location(), "the template").help(
-            "remove the call; for a path, pass `security=ResourceSecurity(exempt_params={...})` to `resource()`",
-        ));
+}
+
+fn keep_as_templates<'a>(context: &Context<'a, '_>, servers: impl Iterator<Item = Instance<'a>>) -> Option<Fix> {
+    let mut patch = context.patch();
+    let bases = servers.flat_map(|server| context.model.server_class_names(server)).collect();
+    let subclass = Subclass { name: "ResourceServer", adds_members: false, templates: &|_| vec![SUBCLASS.to_owned()] };
+    patch.derive_server(bases, &subclass)?;
+    Some(patch.safe())
+}
+
+/// Is the server of a subclass whose `resource` registers templates by itself?
+fn adds_templates<'a>(model: &Model<'a>, server: Instance<'a>) -> bool {
+    let mut overrides = model.server_subclasses(server).into_iter().flat_map(|class| class.bindings("resource"));
+    overrides.any(|method| method.named_within("add_template").next().is_some())
+}
+
+/// 1.x listed a resource under the URI as `AnyUrl` spells it, and clients may have kept that.
+fn check_spelling<'a>(context: &Context<'a, '_>, written: Node<'a>, uri: &str) {
+    let mut patch = context.patch();
+    match normalized(uri) {
+        Some(normal) if normal == uri => return,
+        Some(normal) if written.is(Kind::String) => patch.replace(written, quoted(written, &normal)),
+        _ => {
+            let class = patch.import(written, "pydantic", "AnyUrl");
+            patch.wrap(written, format!("str({class}("), "))");
+        }
+    }
+    let message = "1.x listed this URI in its normal form, under which the resource is no longer found";
+    let finding = Finding::error(Rule::ResourceUri, written.location(), message);
+    context.report(finding.help("write it as `str(AnyUrl(...))` gives it").fix(patch.safe()));
+}
+
+/// As `AnyUrl` spells it. `None` if that takes escaping or resolving, which is left to `AnyUrl` itself.
+fn normalized(uri: &str) -> Option<String> {
+    let needs_escape = |letter: char| !letter.is_ascii_graphic() || "\"<>`".contains(letter);
+    let (scheme, rest) = uri.split_once(':')?;
+    let scheme = scheme.to_ascii_lowercase();
+    let Some(rest) = rest.strip_prefix("//") else {
+        return rest.is_ascii().then(|| format!("{scheme}:{rest}"));
+    };
+    let (authority, path) = rest.split_at(rest.find(['/', '?', '#']).unwrap_or(rest.len()));
+    if uri.contains(needs_escape) || path.split('/').any(|segment| [".", ".."].contains(&segment)) {
+        return None;
+    }
+    let Some((_, usual_port)) = WEB_SCHEMES.iter().find(|(name, _)| *name == scheme) else {
+        let is_bare_file_host = scheme == "file" && path.is_empty();
+        return Some(format!("{scheme}://{authority}{}", if is_bare_file_host { "/" } else { path }));
+    };
+    let host = authority.strip_suffix(usual_port).unwrap_or(authority).to_ascii_lowercase();
+    let slash = if path.starts_with('/') { "" } else { "/" };
+    (!authority.contains('@')).then(|| format!("{scheme}://{host}{slash}{path}"))
+}
+
+/// 1.x passed a template's values on as the client wrote them, and 2.x decodes them first.
+fn check_values<'a>(context: &Context<'a, '_>, handler: &Handler<'a>, template: Node<'a>) {
+    let model = context.model;
+    for value in text_values(model, handler.function) {
+        let user = value.parent();
+        if model.is_call_of(user, &DECODERS) {
+            let message = "the SDK now decodes this value, and refuses one that is an absolute path or holds `..`";
+            let finding = Finding::new(Rule::ResourceTemplate, context.severity_of_change(), user.location(), message);
+            context.report(finding.label(template.location(), "the template").help(
+                "remove the call; for a path, pass `security=ResourceSecurity(exempt_params={...})` to `resource()`",
+            ));
+        } else if context.origin.is_migrating() && is_put_in_url(model, value) {
+            let fix = encode_again(context, handler, value);
+            let severity = if fix.is_some() { Severity::Error } else { Severity::Warning };
+            let message = "the SDK now decodes this value, so a `%2F` in it becomes a `/` in the URL";
+            let finding = Finding::new(Rule::ResourceTemplate, severity, value.location(), message);
+            let finding = finding.label(template.location(), "the template");
+            context.report(finding.help("encode it again, with `urllib.parse.quote(value, safe=\"\")`").fix(fix));
+        }
+    }
+}
+
+/// The reads of a handler's text parameters, also in the functions to which they are passed as they are.
+fn text_values<'a>(model: &Model<'a>, handler: Node<'a>) -> Vec<Node<'a>> {
+    let is_text = |parameter: &Node| parameter.annotation().is_none_or(|annotation| annotation.name() == "str");
+    let mut pending: Vec<_> = handler.parameters().skip(usize::from(handler.takes_self())).filter(is_text).collect();
+    let (mut seen, mut values) = (FxHashSet::default(), Vec::new());
+    while let Some(parameter) = pending.pop() {
+        if !seen.insert(parameter) {
+            continue;
+        }
+        for read in parameter.reads().filter(|read| read.reaching().contains(&parameter)) {
+            let call = read.parent().only(Kind::Keyword).unwrap_or(read).parent();
+            let parameters =
+                call.only(Kind::Call).into_iter().flat_map(|call| model.run_by(call)).flat_map(Node::parameters);
+            pending.extend(parameters.filter(|&inner| model.passed_by(call, inner) == Some(read)));
+            values.push(read);
+        }
+    }
+    values
+}
+
+fn is_put_in_url<'a>(model: &Model<'a>, value: Node<'a>) -> bool {
+    let is_formatting = |node: &Node| {
+        node.is(Kind::FString)
+            || node.is(Kind::Binary) && ["+", "%"].contains(&node.operator())
+            || node.callee_name() == "format"
+    };
+    let Some(text) = value.ancestors().skip(1).take_while(is_formatting).last() else { return false };
+    let is_web_address = |code: &str| {
+        let content = code.trim_start_matches(['f', 'F', '"', '\'']);
+        content.starts_with("http://") || content.starts_with("https://")
+    };
+    let base = text.descendants().find(|part| matches!(part.kind(), Kind::Name | Kind::Attribute) && *part != value);
+    let base = base.filter(|&base| base < value).and_then(|base| model.sole_value(base));
+    is_web_address(text.text())
+        || base.is_some_and(|base| base.descendants().any(|part| part.is(Kind::String) && is_web_address(part.text())))
+        || super::direct_calls::uses_of(text).into_iter().any(|used| is_requested(model, used, 2))
+}
+
+/// Is this the address that an HTTP client is given, here or in a function up to `depth` calls away?
+fn is_requested<'a>(model: &Model<'a>, text: Node<'a>, depth: usize) -> bool {
+    let Some(call) = text.parent_as(Role::Argument).or(text.parent().only(Kind::Keyword).map(Node::parent)) else {
+        return false;
+    };
+    let is_client = |instance: &Instance| HTTP_CLIENTS.iter().any(|client| sdk::is_within(instance.of.name(), client));
+    if model.types(call).iter().any(is_client) {
+        return text.parent() == call || text.parent().name() == "url";
+    }
+    let parameters = model.run_by(call).into_iter().flat_map(Node::parameters);
+    let reads = parameters.filter(|&parameter| model.passed_by(call, parameter) == Some(text)).flat_map(Node::reads);
+    let mut addresses = reads
+        .map(|read| if matches!(read.parent().kind(), Kind::FString | Kind::Binary) { read.parent() } else { read });
+    depth > 0
+        && addresses.any(|address| {
+            super::direct_calls::uses_of(address).into_iter().any(|used| is_requested(model, used, depth - 1))
+        })
+}
+
+/// Only in the handler itself, and only if no other caller gives it values that are still encoded.
+fn encode_again<'a>(context: &Context<'a, '_>, handler: &Handler<'a>, value: Node<'a>) -> Option<Fix> {
+    let (model, mut patch) = (context.model, context.patch());
+    let is_only_a_resource =
+        model.callers(handler.function).is_empty() && model.handlers_of(handler.function).len() == 1;
+    let quote = patch.import(value, "urllib.parse", "quote");
+    patch.wrap(value, format!("{quote}("), format!(", safe={})", quoted(value, "")));
+    (is_only_a_resource && value.owner() == handler.function && value.variable().count() == 1).then(|| patch.safe())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::normalized;
+
+    #[test]
+    fn uris_are_spelled_as_pydantic_does() {
+        for (written, normal) in [
+            ("https://Example.com", Some("https://example.com/")),
+            ("http://example.com:80?q=1", Some("http://example.com/?q=1")),
+            ("https://example.com/Path", Some("https://example.com/Path")),
+            ("Tides://Brest", Some("tides://Brest")),
+            ("file://notes.txt", Some("file://notes.txt/")),
+            ("urn:tides:1", Some("urn:tides:1")),
+            ("tides://ports/le havre", None),
+            ("tides://ports/../brest", None),
+        ] {
+            assert_eq!(normalized(written).as_deref(), normal);
+        }
     }
 }

@@ -3,7 +3,8 @@
 mod unserved;
 
 use super::Context;
-use crate::finding::{Finding, Safety, Severity};
+use crate::finding::{Safety, Severity};
+use crate::protocol::findings;
 use crate::python::model::Model;
 use crate::python::patch::{List, Patch};
 use crate::python::sdk::Type;
@@ -23,21 +24,14 @@ pub fn check(context: &Context) {
         let Some(output) = output.filter(|_| !is_redirected(stray.call)) else { continue };
         let is_break = context.origin.is_migrating() || stray.is_certain && !stray.is_after && output == Output::Text;
         let severity = if is_break { Severity::Error } else { Severity::Warning };
-        let message = match output {
-            Output::Log => "this logs to stdout, which carries the messages of a stdio server",
-            _ if stray.is_after => {
-                "this writes to stdout after the stdio server stops, so the client reads it as a message"
-            }
-            _ => "this writes to stdout before the stdio server starts, so the client reads it as a message",
+        let writer = match output {
+            Output::Log => "this logs",
+            Output::Text if stray.is_after => "after the server stops, this writes",
+            Output::Text => "before the server starts, this writes",
         };
-        let finding = Finding::new(Rule::StrayStdout, severity, stray.call.location(), message);
-        let safety = if severity == Severity::Error { Safety::Safe } else { Safety::Unsafe };
-        context.report(
-            finding
-                .label(stray.serving.location(), "stdio is served here")
-                .help("write to stderr")
-                .fix(patch.fix(safety)),
-        );
+        let safety = if is_break { Safety::Safe } else { Safety::Unsafe };
+        let finding = findings::stray_stdout(Rule::StrayStdout, severity, stray.call.location(), writer);
+        context.report(finding.label(stray.serving.location(), "stdio is served here").fix(patch.fix(safety)));
     }
 }
 

@@ -1,97 +1,104 @@
 //! Keeps a server's settings in a namespace beside it, where they are evaluated, changed and read as before.
 
 use super::host_check::{self, Pin};
-use super::passing::{Arguments, coerced, pass};
-use super::{SETTINGS, Uses};
+use super::passing::{Arguments, call_code, coerced, pass};
+use super::uses::Uses;
 use crate::finding::Fix;
 use crate::python::model::Value;
-use crate::python::patch::{List, Patch, free_name, indent_unit, quoted};
+use crate::python::patch::{List, Patch, free_name, indent_unit};
 use crate::python::rules::Context;
 use crate::python::syntax::{Kind, Node};
 
 struct Namespace<'a> {
-    /// The variable that holds the server.
+    /// The variable, or the attribute of `self`, that holds the server.
     server: Node<'a>,
     name: String,
 }
 
 pub fn keep<'a>(context: &Context<'a, '_>, uses: &Uses<'a, '_>) -> Option<Fix> {
     let mut patch = context.patch();
-    let server = uses
-        .construction
-        .assigned_to()?
-        .only(Kind::Name)
-        .filter(|it| it.variable().count() == 1 && !it.scope().is(Kind::Class))?;
-    let namespace = Namespace { server, name: free_name(server, &format!("{}_settings", server.name())) };
+    let namespace = Namespace::beside(&patch, uses.construction.assigned_to()?)?;
     let pin = host_check::pin(context, uses)?;
     let fields = fields(&mut patch, uses, pin)?;
     for access in &uses.accesses {
-        let holder = access.object.only(Kind::Attribute).filter(|it| it.name() == "settings")?;
+        let holder = access.object.only(Kind::Attribute).filter(|holder| holder.name() == "settings")?;
         let spelled = namespace.spelled(&mut patch, holder.object()?)?;
         patch.replace(holder, spelled);
-        if let Some(value) =
-            access.node.assigned().filter(|it| access.name == "transport_security" && it.is(Kind::None))
-        {
-            let off = host_check::spelled(&mut patch, value, Pin::Off);
-            patch.replace(value, off);
+        let is_switched_off = |value: &Node| access.name == "transport_security" && value.is(Kind::None);
+        if let Some(none) = access.node.assigned().filter(is_switched_off) {
+            let off = patch.code(none, Pin::Off.template());
+            patch.replace(none, off);
         }
     }
+    let is_set = |name| {
+        let is_pinned = name == "transport_security" && pin != Pin::Needless;
+        uses.given(name).is_some() || uses.stores(name).next().is_some() || is_pinned
+    };
     for serving in &uses.over_http {
         let spelled = namespace.spelled(&mut patch, serving.site.object()?)?;
-        let is_set = |name| {
-            uses.given(name).is_some()
-                || uses.stores(name).next().is_some()
-                || name == "transport_security" && pin != Pin::Needless
-        };
-        let arguments =
-            fields.iter().filter(|(it, _)| is_set(it.name)).map(|&(it, _)| (it, format!("{spelled}.{}", it.name)));
+        let settings = fields.iter().map(|&(setting, _)| setting).filter(|setting| is_set(setting.name));
+        let arguments = settings.map(|setting| (setting, format!("{spelled}.{}", setting.name)));
         pass(&mut patch, serving, &arguments.collect())?;
     }
     if !uses.given.is_empty() {
         patch.add(uses.without_given().edit());
     }
-    let definition = definition(&mut patch, uses, &namespace, &fields);
-    patch.insert_after(server.statement(), &definition)?;
+    let holder = namespace.server.object().map(|object| format!("{}.", object.text())).unwrap_or_default();
+    let definition = format!("{holder}{} = {}", namespace.name, construction(&mut patch, uses, &fields));
+    patch.insert_after(namespace.server.statement(), &definition)?;
     let is_noteworthy = pin == Pin::Loopback && uses.stores("transport_security").next().is_none();
     Some(if is_noteworthy { patch.safe().note(host_check::NOTE) } else { patch.safe() })
 }
 
 fn fields<'a>(patch: &mut Patch<'a, '_>, uses: &Uses<'a, '_>, pin: Pin) -> Option<Arguments> {
+    let spans_lines = |node: Node| node.is(Kind::String) && node.text().contains('\n');
     let mut fields = Arguments::new();
-    for setting in &SETTINGS {
+    for setting in uses.class.settings {
         let code = match uses.given(setting.name) {
-            Some(value) if value.descendants().any(|it| it.is(Kind::String) && it.text().contains('\n')) => {
-                return None;
-            }
+            Some(value) if value.descendants().any(spans_lines) => return None,
             Some(value) => coerced(patch.model, setting, value)?,
             None if setting.name == "transport_security" && pin != Pin::Needless => {
-                host_check::spelled(patch, uses.construction, pin)
+                patch.code(uses.construction, pin.template())
             }
-            None if uses.accesses.iter().all(|access| access.name != setting.name) => continue,
-            None => match setting.default.strip_prefix('"') {
-                Some(text) => quoted(uses.construction, text.trim_end_matches('"')),
-                None => setting.default.to_owned(),
-            },
+            None if uses.is_accessed(setting.name) => setting.default(uses.construction),
+            None => continue,
         };
         fields.push((setting, code));
     }
     Some(fields)
 }
 
-fn definition<'a>(patch: &mut Patch<'a, '_>, uses: &Uses<'a, '_>, namespace: &Namespace, fields: &Arguments) -> String {
-    let head = format!("{} = {}(", namespace.name, patch.import(uses.construction, "types", "SimpleNamespace"));
-    let list = List::of(uses.construction);
-    let comment = |name| uses.construction.keyword(name).map_or("", |keyword| list.comment(keyword));
-    let flat = fields.iter().map(|(it, code)| format!("{}={code}", it.name)).collect::<Vec<_>>().join(", ");
-    let has_comments = fields.iter().any(|(it, _)| !comment(it.name).is_empty());
-    if uses.construction.indentation().len() + head.len() + flat.len() < 88 && !flat.contains('\n') && !has_comments {
-        return format!("{head}{flat})");
+/// The call that makes the namespace. Each setting takes its comments along.
+fn construction<'a>(patch: &mut Patch<'a, '_>, uses: &Uses<'a, '_>, fields: &Arguments) -> String {
+    let (at, list) = (uses.construction, List::of(uses.construction));
+    let class = patch.import(at, "types", "SimpleNamespace");
+    let arguments: Vec<_> = fields.iter().map(|(setting, code)| format!("{}={code}", setting.name)).collect();
+    if !uses.has_comments() {
+        return call_code(at, &class, &arguments);
     }
-    let lines: String = fields.iter().map(|(it, code)| format!("\n{}={code},{}", it.name, comment(it.name))).collect();
-    format!("{head}{}\n)", lines.replace('\n', &format!("\n{}", indent_unit(uses.construction))))
+    let mut lines = String::new();
+    for ((setting, _), argument) in fields.iter().zip(arguments) {
+        let keyword = at.keyword(setting.name);
+        let above = keyword.map_or(&[][..], |keyword| list.comments_above(keyword));
+        lines.extend(above.iter().map(|comment| format!("\n{comment}")));
+        lines += &format!("\n{argument},{}", keyword.map_or("", |keyword| list.comment(keyword)));
+    }
+    format!("{class}({}\n)", lines.replace('\n', &format!("\n{}", indent_unit(at))))
 }
 
 impl<'a> Namespace<'a> {
+    fn beside(patch: &Patch<'a, '_>, server: Node<'a>) -> Option<Self> {
+        let wanted = format!("{}_settings", server.name());
+        let name = match server.kind() {
+            Kind::Name if !server.scope().is(Kind::Class) && server.variable().count() == 1 => {
+                free_name(server, &wanted)
+            }
+            Kind::Attribute if patch.model.named(&wanted).next().is_none() && !has_slots(server) => wanted,
+            _ => return None,
+        };
+        Some(Self { server, name })
+    }
+
     /// The expression for the namespace, where `server` is the one for its server.
     fn spelled(&self, patch: &mut Patch<'a, '_>, server: Node<'a>) -> Option<String> {
         let model = patch.model;
@@ -100,21 +107,41 @@ impl<'a> Namespace<'a> {
         if model.definitions(server) != [self.server] {
             return None;
         }
-        if let Some(module) = server.object() {
-            return model
-                .values(module)
-                .iter()
-                .any(|&it| is_home(it))
-                .then(|| format!("{}.{}", module.text(), self.name));
+        if let Some(holder) = server.object() {
+            let holds_both = self.server.is(Kind::Attribute) || model.values(holder).iter().copied().any(is_home);
+            let can_repeat = holder.descendants().all(|part| !part.is(Kind::Call));
+            return (holds_both && can_repeat).then(|| format!("{}.{}", holder.text(), self.name));
         }
         let binding = server.reaching().into_iter().next()?;
         if binding == self.server {
             return Some(self.name.clone());
         }
-        let import =
-            binding.parent().only(Kind::ImportFrom).filter(|&it| model.imported_module(it).is_some_and(is_home))?;
-        let line = format!("from {}{} import {}", ".".repeat(import.level()), import.name(), self.name);
-        patch.insert_after(import, &line).filter(|()| free_name(server, &self.name) == self.name)?;
+        let import = binding.parent().only(Kind::ImportFrom).filter(|_| free_name(server, &self.name) == self.name)?;
+        let module = self.module_as_imported(patch, import)?;
+        patch.insert_after(import, &format!("from {module} import {}", self.name))?;
         Some(self.name.clone())
     }
+
+    /// The server's module, spelled for the file of an import that takes the server from there or from its package.
+    fn module_as_imported(&self, patch: &Patch<'a, '_>, import: Node<'a>) -> Option<String> {
+        let home = self.server.file.path();
+        let stem = home.file_stem()?.to_str()?;
+        let in_package = if import.name().is_empty() { stem.to_owned() } else { format!("{}.{stem}", import.name()) };
+        let leads_home = |module: &String| {
+            let place = patch.model.modules.resolve(import.file.path(), import.level(), module);
+            place.is_some_and(|place| place.file == Some(home))
+        };
+        let module = [import.name().to_owned(), in_package].into_iter().find(leads_home)?;
+        Some(".".repeat(import.level()) + &module)
+    }
+}
+
+/// Could the class whose method sets this attribute refuse one more?
+fn has_slots(attribute: Node) -> bool {
+    let class = attribute.function().and_then(Node::class);
+    class.is_none_or(|class| {
+        class.bindings("__slots__").next().is_some()
+            || class.decorators().next().is_some()
+            || class.arguments().next().is_some()
+    })
 }

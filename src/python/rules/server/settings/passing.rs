@@ -1,7 +1,9 @@
 //! Hands settings to the calls that serve.
 
+use super::super::effects;
 use super::host_check::{self, Pin};
-use super::{SETTINGS, Setting, Uses};
+use super::table::Setting;
+use super::uses::Uses;
 use crate::finding::Fix;
 use crate::python::model::{Model, Serving, Transport};
 use crate::python::patch::{List, Patch, free_name, indent_unit, quoted, reindented};
@@ -14,34 +16,20 @@ pub type Arguments = Vec<(&'static Setting, String)>;
 /// Moves the values themselves, if they mean the same where the server is started and nothing else reads them.
 pub fn directly<'a>(context: &Context<'a, '_>, uses: &Uses<'a, '_>) -> Option<Fix> {
     let (model, mut patch) = (context.model, context.patch());
-    let stores: Vec<_> =
-        uses.accesses.iter().map(|it| it.node.assigned().map(|_| it.node.statement())).collect::<Option<_>>()?;
-    let mut pin = host_check::pin(context, uses).filter(|_| !uses.over_http.is_empty())?;
-    if uses.stores("transport_security").next().is_some() {
-        pin = Pin::Needless;
+    let as_store = |node: Node<'a>| node.assigned().map(|_| node.statement());
+    let stores: Vec<_> = uses.accesses.iter().map(|access| as_store(access.node)).collect::<Option<_>>()?;
+    let can_go =
+        |store: &Node<'a>| store.children().count() == 2 && !has_comment(*store) && !effects::has_effect(model, *store);
+    if uses.over_http.is_empty() || !stores.iter().all(can_go) || uses.has_comments() {
+        return None;
     }
+    let pin = host_check::pin(context, uses)?;
+    let pin = if uses.stores("transport_security").next().is_some() { Pin::Needless } else { pin };
     for serving in &uses.over_http {
-        let site = serving.site;
-        if !stores.iter().all(|&store| always_precedes(store, site) && store.children().count() == 2) {
+        if !stores.iter().all(|&store| always_precedes(store, serving.site)) {
             return None;
         }
-        let mut arguments = Arguments::new();
-        for setting in &SETTINGS {
-            let stored = uses.stores(setting.name).last().and_then(Node::assigned);
-            let code = match stored.or(uses.given(setting.name)) {
-                Some(value) if !means_the_same(model, value, site) => return None,
-                Some(value) if stored.is_none() => coerced(model, setting, value)?,
-                Some(value) if setting.name == "transport_security" && value.is(Kind::None) => {
-                    host_check::spelled(&mut patch, site, Pin::Off)
-                }
-                Some(value) => reindented(value),
-                None if setting.name == "transport_security" && pin != Pin::Needless => {
-                    host_check::spelled(&mut patch, site, pin)
-                }
-                None => continue,
-            };
-            arguments.push((setting, code));
-        }
+        let arguments = values_at(&mut patch, uses, serving.site, pin)?;
         pass(&mut patch, serving, &arguments)?;
     }
     if !uses.given.is_empty() {
@@ -49,6 +37,30 @@ pub fn directly<'a>(context: &Context<'a, '_>, uses: &Uses<'a, '_>) -> Option<Fi
     }
     patch.remove_statements(&stores);
     Some(if pin == Pin::Loopback { patch.safe().note(host_check::NOTE) } else { patch.safe() })
+}
+
+fn values_at<'a>(patch: &mut Patch<'a, '_>, uses: &Uses<'a, '_>, site: Node<'a>, pin: Pin) -> Option<Arguments> {
+    let (model, mut arguments) = (patch.model, Arguments::new());
+    for setting in uses.class.settings {
+        let is_security = setting.name == "transport_security";
+        let (given, stored) = (uses.given(setting.name), uses.stores(setting.name).last().and_then(Node::assigned));
+        let code = match stored.or(given) {
+            Some(value) if !means_the_same(model, value, site) => return None,
+            Some(_) if given.is_some_and(|given| effects::has_effect(model, given)) => return None,
+            Some(value) if stored.is_none() => coerced(model, setting, value)?,
+            Some(value) if is_security && value.is(Kind::None) => patch.code(site, Pin::Off.template()),
+            Some(value) => reindented(value),
+            None if is_security && pin != Pin::Needless => patch.code(site, pin.template()),
+            None => continue,
+        };
+        arguments.push((setting, code));
+    }
+    Some(arguments)
+}
+
+fn has_comment(statement: Node) -> bool {
+    let end_of_line = statement.file.source.line_at(statement.end()).end;
+    statement.file.text()[statement.end()..end_of_line].contains('#')
 }
 
 fn always_precedes(statement: Node, site: Node) -> bool {
@@ -61,16 +73,18 @@ fn means_the_same<'a>(model: &Model<'a>, value: Node<'a>, site: Node<'a>) -> boo
     let is_near = value.owner() == site.owner() && value.function().is_some();
     value.descendants().all(|node| match node.kind() {
         Kind::Name => {
-            let is_same =
+            let is_same_variable =
                 node.file.path() == site.file.path() && node.scope_of(node.name()) == site.scope_of(node.name());
-            let is_settled = |binding: Node| {
-                binding.owner() == value.owner() && binding < value
-                    || binding.owner() != value.owner() && node.variable().count() == 1
+            let is_settled = |binding: Node| match binding.owner() == value.owner() {
+                true => binding < value,
+                false => node.variable().count() == 1,
             };
-            is_same && node.variable().all(is_settled)
+            is_same_variable && node.variable().all(is_settled)
         }
-        Kind::Attribute => is_near && !model.named(node.name()).any(|it| it.is_stored() && it.text() == node.text()),
-        Kind::Call => node.callee_name() == "TransportSecuritySettings" || is_near && super::is_plain_call(node),
+        Kind::Attribute => {
+            is_near && !model.named(node.name()).any(|other| other.is_stored() && other.text() == node.text())
+        }
+        Kind::Call => effects::is_security_settings(model, node) || is_near && effects::is_plain_call(model, node),
         Kind::String => !node.text().contains('\n'),
         kind => kind.is_constant() || matches!(kind, Kind::List | Kind::Keyword | Kind::Binary | Kind::Unary),
     })
@@ -79,14 +93,19 @@ fn means_the_same<'a>(model: &Model<'a>, value: Node<'a>, site: Node<'a>) -> boo
 /// The constructor turned strings into numbers and booleans. `None` if that cannot be written simply.
 pub fn coerced<'a>(model: &Model<'a>, setting: &Setting, value: Node<'a>) -> Option<String> {
     let source = model.sole_value(value).unwrap_or(value);
-    let is_text = source.is(Kind::String) || source.is(Kind::Call) && ["getenv", "get"].contains(&source.callee_name());
-    let is_annotated = |it: &Node| it.annotation().or(it.parent().annotation()).is_some_and(|it| it.name() == "int");
-    let is_number =
-        source.is(Kind::Number) || source.callee_name() == "int" || model.definitions(value).iter().any(is_annotated);
+    let is_from_environment = model.is_call_of(source, &["os.environ.get", "os.getenv"])
+        || source.is(Kind::Subscript)
+            && source.object().is_some_and(|object| model.paths(object).any(|path| path == "os.environ"));
+    let is_text = source.is(Kind::String) || is_from_environment;
+    let is_declared_int = |binding: &Node| {
+        binding.annotation().or(binding.parent().annotation()).is_some_and(|annotation| annotation.name() == "int")
+    };
+    let is_number = source.is(Kind::Number)
+        || model.is_call_of(source, &["builtins.int"])
+        || model.definitions(value).iter().any(is_declared_int);
     match setting.name {
         "port" if !is_number => Some(format!("int({})", reindented(value))),
-        "port" => Some(reindented(value)),
-        _ if is_text && !setting.default.starts_with('"') => None,
+        _ if is_text && !setting.is_text() => None,
         _ => Some(reindented(value)),
     }
 }
@@ -97,43 +116,71 @@ pub fn pass<'a>(patch: &mut Patch<'a, '_>, serving: &Serving<'a>, arguments: &Ar
     let builds_app = serving.site.name().ends_with("_app");
     let taken_by = |transport| -> Vec<String> {
         let fits = |(setting, _): &&(&Setting, String)| {
-            setting.only.is_none_or(|only| only == transport)
-                && !(builds_app && setting.name == "port")
-                && call.keyword(setting.name).is_none()
+            let is_refused = builds_app && setting.is_for_listening;
+            setting.is_taken_by(transport) && !is_refused && call.keyword(setting.keyword).is_none()
         };
-        arguments.iter().filter(fits).map(|(setting, code)| format!("{}={code}", setting.name)).collect()
+        arguments.iter().filter(fits).map(|(setting, code)| format!("{}={code}", setting.keyword)).collect()
     };
-    let over_http = serving.transports.iter().rev().copied().filter(|&it| it != Transport::Stdio);
+    let over_http = serving.transports.iter().rev().copied().filter(|&transport| transport != Transport::Stdio);
     let choices: Vec<_> = over_http.map(|transport| (transport, taken_by(transport))).collect();
-    // `run()` ignores them on stdio.
-    if choices.iter().all(|(_, keywords)| *keywords == choices[0].1) {
+    let (_, keywords) = choices.first()?;
+    let may_be_stdio = serving.transports.contains(&Transport::Stdio);
+    let take_the_same = choices.iter().all(|(_, other)| other == keywords);
+    // On stdio, `run()` ignores the settings. A type checker still refuses them, if it knows the transport's type.
+    let is_checked =
+        || call.argument("transport", 0).is_some_and(|transport| !is_parsed_option(patch.model, transport));
+    if take_the_same && (keywords.is_empty() || !may_be_stdio || !is_checked()) {
         let mut list = List::of(call);
-        for keyword in choices.first().map_or(&[][..], |(_, keywords)| keywords) {
-            list.push_lines(keyword);
-        }
+        keywords.iter().for_each(|keyword| _ = list.push_lines(keyword));
         patch.add(list.edit());
         return Some(());
     }
-    branch(patch, call, &choices)
+    branch(patch, call, &choices, may_be_stdio)
 }
 
-fn branch<'a>(patch: &mut Patch<'a, '_>, call: Node<'a>, choices: &[(Transport, Vec<String>)]) -> Option<()> {
-    let (statement, unit) = (call.parent().only(Kind::ExpressionStatement)?, indent_unit(call));
+/// An attribute of what `argparse` gives, which may be anything to a type checker.
+fn is_parsed_option<'a>(model: &Model<'a>, value: Node<'a>) -> bool {
+    let holders = value.object().map(|object| model.types(object)).unwrap_or_default();
+    holders.iter().any(|holder| holder.of.name().starts_with("argparse."))
+}
+
+fn branch<'a>(
+    patch: &mut Patch<'a, '_>,
+    call: Node<'a>,
+    choices: &[(Transport, Vec<String>)],
+    may_be_stdio: bool,
+) -> Option<()> {
+    let statement =
+        call.parent().only(Kind::ExpressionStatement).filter(|&statement| !statement.text().contains('#'))?;
     let transport = call.argument("transport", 0).filter(|_| call.children().count() == 2)?;
-    let is_simple = transport.descendants().all(|it| matches!(it.kind(), Kind::Name | Kind::Attribute));
+    let is_simple = transport.descendants().all(|part| matches!(part.kind(), Kind::Name | Kind::Attribute));
     let name = if is_simple { transport.text().to_owned() } else { free_name(call, "transport") };
-    let mut code = if is_simple { String::new() } else { format!("{name} = {}\n", reindented(transport)) };
-    let run = |keywords: &[String]| {
-        let all: Vec<_> = std::iter::once(format!("transport={name}")).chain(keywords.iter().cloned()).collect();
-        let (callee, flat) = (call.callee().map_or("", Node::text), all.join(", "));
-        if call.indentation().len() + callee.len() + flat.len() < 80 && !flat.contains('\n') {
-            return format!("{unit}{callee}({flat})");
-        }
-        let lines =
-            all.iter().map(|it| format!("\n{it},")).collect::<String>().replace('\n', &format!("\n{unit}{unit}"));
-        format!("{unit}{callee}({lines}\n{unit})")
+    let mut lines = Vec::from_iter((!is_simple).then(|| format!("{name} = {}", reindented(transport))));
+    let (callee, unit) = (call.callee()?.text(), indent_unit(call));
+    let run = |transport: &str, keywords: &[String]| {
+        let arguments = [&[format!("transport={transport}")], keywords].concat();
+        format!("{unit}{}", call_code(call, callee, &arguments).replace('\n', &format!("\n{unit}")))
     };
-    let [(first, its_own), (_, others)] = choices else { return None };
-    code += &format!("if {name} == {}:\n{}\nelse:\n{}", quoted(call, first.name()), run(its_own), run(others));
-    patch.replace_statement(statement, &code)
+    let (named, rest) = match choices {
+        [named @ .., (_, last)] if !may_be_stdio => (named, &last[..]),
+        _ => (choices, &[][..]),
+    };
+    for (index, (transport, keywords)) in named.iter().enumerate() {
+        let literal = quoted(call, transport.name());
+        lines.push(format!("{} {name} == {literal}:", if index == 0 { "if" } else { "elif" }));
+        lines.push(run(&literal, keywords));
+    }
+    lines.extend(["else:".to_owned(), run(&name, rest)]);
+    patch.replace_statement(statement, &lines.join("\n"))
+}
+
+/// A call with each argument on a line of its own, unless it is short.
+pub fn call_code(near: Node, callee: &str, arguments: &[String]) -> String {
+    const SHORT: usize = 72;
+    let flat = arguments.join(", ");
+    if near.indentation().len() + callee.len() + flat.len() < SHORT && !flat.contains('\n') {
+        return format!("{callee}({flat})");
+    }
+    let lines: String = arguments.iter().map(|argument| format!("\n{argument},")).collect();
+    format!("{callee}({}\n)", lines.replace('\n', &format!("\n{}", indent_unit(near))))
 }

@@ -1,0 +1,3 @@
+from mcp.server import MCPServer
+
+app = MCPServer("tides").streamable_http_app()  #~ loopback-hosts

@@ -1,0 +1,2 @@
+FROM python:3.12
+CMD ["mcp", "run", "server.py", "--transport=sse"]
