@@ -1,11 +1,12 @@
-//! What goes wrong on a worker thread, or when calls overlap.
+//! What is known to go wrong on a worker thread, or when calls overlap.
 
 use rustc_hash::FxHashSet;
 
 use super::files;
+use super::libraries::LIBRARIES;
 use super::sharing::Sharing;
 use crate::python::model::{Instance, Model, Value};
-use crate::python::sdk::{Type, is_within};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role, conditions};
 
 /// The gravest first.
@@ -15,143 +16,144 @@ pub enum Cause {
     ThreadBound,
     Write,
     Read,
+    /// Nothing is known against it, and nothing shows that it is safe.
+    Unproven,
 }
 
 #[derive(Clone, Copy)]
 pub struct Hazard<'a> {
     pub cause: Cause,
     pub site: Node<'a>,
+    /// Where the shared variable or object is made.
     pub state: Option<Node<'a>>,
     /// Every call raises here.
     pub is_certain: bool,
 }
 
-const NEED_A_LOOP: &str = "asyncio.get_running_loop asyncio.get_event_loop asyncio.create_task asyncio.ensure_future \
-    asyncio.current_task asyncio.all_tasks asyncio.Future asyncio.gather signal.signal sniffio.current_async_library";
-/// Of asyncio's and anyio's objects.
-const LOOP_METHODS: &str = "create_task create_future call_soon call_later call_at run_in_executor put_nowait \
-    get_nowait send_nowait set set_result set_exception cancel release start_soon";
-const THREAD_BOUND: &str = "sqlite3 threading.local playwright.sync_api tkinter win32com comtypes shelve dbm";
-/// Connections that carry one conversation at a time.
-const ONE_AT_A_TIME: &str = "duckdb psycopg psycopg2.connect pymysql MySQLdb mysql.connector.connect pyodbc pymssql \
-    oracledb.connect apsw sqlalchemy.orm.Session socket serial imaplib smtplib ftplib http.client paramiko pexpect \
-    selenium subprocess.Popen websocket googleapiclient";
-const PROCESS_WIDE: &str = "os.chdir os.umask os.putenv random.seed numpy.random.seed locale.setlocale time.tzset \
-    contextlib.chdir contextlib.redirect_stdout contextlib.redirect_stderr matplotlib.pyplot pyautogui";
-const MUTATORS: &str = "append appendleft extend insert add update setdefault pop popleft popitem remove discard clear \
-    sort reverse move_to_end";
-
-fn lists(words: &str, path: &str) -> bool {
-    words.split(' ').any(|word| is_within(path, word))
+impl<'a> Hazard<'a> {
+    pub fn new(cause: Cause, site: Node<'a>, state: Option<Node<'a>>) -> Self {
+        Self { cause, site, state, is_certain: false }
+    }
 }
 
 pub fn find<'a>(sharing: &Sharing<'a, '_>) -> Vec<Hazard<'a>> {
-    let nodes = || sharing.reach.functions.iter().flat_map(|function| function.executed());
-    let mut hazards: Vec<_> = nodes().filter_map(|node| hazard(sharing, node)).collect();
+    let mut hazards: Vec<_> = sharing.executed().filter_map(|site| hazard_at(sharing, site)).collect();
     hazards.extend(files::rewritten(sharing));
-    let written: FxHashSet<_> =
-        hazards.iter().filter(|it| it.cause == Cause::Write).filter_map(|it| it.state).collect();
-    let names: FxHashSet<_> = written.iter().map(|state| state.name()).collect();
-    for site in nodes().filter(|it| matches!(it.kind(), Kind::Name | Kind::Attribute) && names.contains(it.name())) {
-        if let Some(state) =
-            sharing.state(site).filter(|state| written.contains(state) && !is_locked(sharing.model, site))
-        {
-            hazards.push(Hazard { cause: Cause::Read, site, state: Some(state), is_certain: false });
-        }
+    let writes = hazards.iter().filter(|hazard| hazard.cause == Cause::Write);
+    let written: FxHashSet<_> = writes.filter_map(|hazard| hazard.state).collect();
+    if !written.is_empty() {
+        let mentions = sharing.executed().filter(|site| matches!(site.kind(), Kind::Name | Kind::Attribute));
+        hazards.extend(mentions.filter_map(|site| {
+            let state = sharing.state(site).filter(|state| written.contains(state))?;
+            Some(Hazard::new(Cause::Read, site, Some(state)))
+        }));
     }
+    hazards.retain(|hazard| hazard.cause < Cause::Write || !is_locked(sharing, hazard.site));
     hazards
 }
 
-fn hazard<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>> {
+fn hazard_at<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>> {
     let model = sharing.model;
-    let write =
-        |state| (!is_locked(model, site)).then_some(Hazard { cause: Cause::Write, site, state, is_certain: false });
+    let write = |state| Some(Hazard::new(Cause::Write, site, state));
     match site.kind() {
-        Kind::Call => of_call(sharing, site).or_else(|| {
-            let receiver = site.receiver().filter(|_| model.run_by(site).is_empty());
-            let is_process_wide = model.paths(site.callee()?).any(|it| lists(PROCESS_WIDE, it));
-            let changed = receiver.filter(|&it| lists(MUTATORS, site.callee_name()) && may_be_container(model, it));
-            let advanced = site
-                .positional(0)
-                .filter(|_| model.is_call_of(site, &["builtins.setattr", "heapq.heappush", "heapq.heappop"]));
-            if is_process_wide { write(None) } else { write(Some(sharing.state(changed.or(advanced)?)?)) }
-        }),
+        Kind::Call => use_of_loop(model, site)
+            .or_else(|| use_of_connection(sharing, site))
+            .or_else(|| change_by_call(sharing, site)),
         Kind::Name if site.is_stored() && !sharing.is_per_request(site.scope_of(site.name())?) => {
             write(sharing.state(site))
         }
-        Kind::Attribute if model.types(site.object()?).iter().any(|it| it.of == Type::External("threading.local")) => {
+        Kind::Attribute if model.has_type(site.object()?, Type::External("threading.local")) => {
             let state = sharing.state(site.object()?)?;
-            let is_set_here = model.named(site.name()).all(|it| !it.is_stored() || sharing.reach.contains(it.owner()));
-            (!is_set_here).then_some(Hazard { cause: Cause::ThreadBound, site, state: Some(state), is_certain: false })
+            let mut stores = model.named(site.name()).filter(|mention| mention.is_stored());
+            let is_set_at_start_up = stores.any(|store| !sharing.reach.contains(store.owner()));
+            is_set_at_start_up.then(|| Hazard::new(Cause::ThreadBound, site, Some(state)))
         }
         Kind::Attribute | Kind::Subscript if site.is_stored() => {
             let object = site.object()?;
-            if model.paths(object).any(|path| ["os.environ", "sys"].contains(&path)) {
+            if model.paths(object).next().is_some() {
                 return write(None);
             }
-            let is_static = model.values(object).iter().any(|it| matches!(it, Value::Module(_) | Value::Class(_)));
-            write(Some(sharing.state(site).filter(|_| is_static || sharing.state(object).is_some())?))
+            let state = sharing.state(object)?;
+            write(sharing.state(site).or(Some(state)))
         }
         _ => None,
     }
 }
 
-fn of_call<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>> {
+fn use_of_loop<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Hazard<'a>> {
+    model.paths(call.callee()?).find(|path| LIBRARIES.hazards.need_a_loop.covers(path))?;
+    let makes_own_loop = call.owner().named_within("set_event_loop").next().is_some();
+    let is_certain = is_unconditional(call) && !makes_own_loop;
+    Some(Hazard { is_certain, ..Hazard::new(Cause::EventLoop, call, None) })
+}
+
+/// A call on a shared connection, or one that hands it to a library.
+fn use_of_connection<'a>(sharing: &Sharing<'a, '_>, call: Node<'a>) -> Option<Hazard<'a>> {
     let model = sharing.model;
-    let makes_own_loop = || site.owner().named_within("set_event_loop").next().is_some();
-    if model.paths(site.callee()?).any(|path| NEED_A_LOOP.split(' ').any(|it| it == path)) {
-        let is_certain = is_unconditional(site) && !makes_own_loop();
-        return Some(Hazard { cause: Cause::EventLoop, site, state: None, is_certain });
-    }
-    // A connection that is handed to a library is used there.
-    let arguments =
-        site.arguments().chain(site.keywords().filter_map(Node::value)).filter(|_| model.run_by(site).is_empty());
-    site.receiver().into_iter().chain(arguments).find_map(|object| {
-        let (cause, instance) =
-            model.types(object).into_iter().find_map(|it| Some((cause_of(it, site, object)?, it)))?;
-        let state = sharing.state(object)?;
-        let is_made_elsewhere = instance.origin.is_some_and(|it| it.function().is_none());
+    let arguments = call.arguments().chain(call.keywords().filter_map(Node::value));
+    let handed_over = arguments.filter(|_| model.run_by(call).is_empty());
+    call.receiver().into_iter().chain(handed_over).find_map(|object| {
+        let mut types = model.types(object).into_iter();
+        let (cause, instance) = types.find_map(|instance| Some((cause_of(instance, call, object)?, instance)))?;
+        let variable = sharing.state(object)?;
+        let is_opened_at_start_up = instance.origin.is_some_and(|origin| sharing.runs_only_at_start_up(origin));
         let is_certain = instance.of == Type::External("sqlite3.connect")
             && cause == Cause::ThreadBound
-            && is_made_elsewhere
-            && is_unconditional(site);
-        let is_guarded = cause == Cause::Write && is_locked(model, site);
-        (!is_guarded).then_some(Hazard {
-            cause,
-            site,
-            state: Some(instance.origin.filter(|_| cause == Cause::ThreadBound).unwrap_or(state)),
-            is_certain,
-        })
+            && is_opened_at_start_up
+            && is_unconditional(call);
+        let state = instance.origin.filter(|_| cause == Cause::ThreadBound).unwrap_or(variable);
+        Some(Hazard { cause, site: call, state: Some(state), is_certain })
     })
 }
 
 fn cause_of(instance: Instance, call: Node, object: Node) -> Option<Cause> {
-    let is_unbound = instance.origin.is_some_and(|it| it.keyword("check_same_thread").is_some());
-    if lists("asyncio anyio", instance.of.name()) {
-        (call.receiver() == Some(object) && lists(LOOP_METHODS, call.callee_name())).then_some(Cause::EventLoop)
-    } else if lists(THREAD_BOUND, instance.of.name()) && !is_unbound && instance.of != Type::External("threading.local")
-    {
+    let (hazards, path) = (&LIBRARIES.hazards, instance.of.name());
+    let thread_check = instance.origin.and_then(|origin| origin.keyword("check_same_thread")?.value());
+    let allows_any_thread = thread_check.is_some_and(|check| check.text() != "True");
+    if hazards.loop_libraries.covers(path) {
+        let needs_the_loop = call.receiver() == Some(object) && hazards.loop_methods.covers(call.callee_name());
+        needs_the_loop.then_some(Cause::EventLoop)
+    } else if hazards.thread_bound.covers(path) && !allows_any_thread {
         Some(Cause::ThreadBound)
     } else {
-        (is_unbound || lists(ONE_AT_A_TIME, instance.of.name())).then_some(Cause::Write)
+        (allows_any_thread || hazards.one_at_a_time.covers(path)).then_some(Cause::Write)
     }
+}
+
+fn change_by_call<'a>(sharing: &Sharing<'a, '_>, call: Node<'a>) -> Option<Hazard<'a>> {
+    let (model, containers, callee) = (sharing.model, &LIBRARIES.containers, call.callee()?);
+    if model.paths(callee).any(|path| LIBRARIES.hazards.process_wide.covers(path)) {
+        return Some(Hazard::new(Cause::Write, call, None));
+    }
+    let changed = if model.paths(callee).any(|path| containers.changing_functions.covers(path)) {
+        // `next` only reads an iterator that the request made, whatever that runs over.
+        call.positional(0).filter(|first| !first.is(Kind::Comprehension))?
+    } else if containers.changing_methods.covers(call.callee_name()) && model.run_by(call).is_empty() {
+        call.receiver().filter(|&receiver| may_be_container(model, receiver))?
+    } else {
+        return None;
+    };
+    Some(Hazard::new(Cause::Write, call, Some(sharing.state(changed)?)))
 }
 
 /// `add` or `update` on a library's client is a request, and no change to the client.
 fn may_be_container<'a>(model: &Model<'a>, object: Node<'a>) -> bool {
     let values = model.values(object);
-    let is_foreign = |value: &Value| match value {
-        Value::Instance(it) => !lists("builtins collections weakref json cachetools", it.of.name()),
+    let is_no_container = |value: &Value| match value {
+        Value::Instance(instance) => !LIBRARIES.containers.libraries.covers(instance.of.name()),
         Value::Member(..) | Value::External(_) => true,
-        _ => value.literal().is_some_and(|it| it.is(Kind::None)),
+        _ => value.literal().is_some_and(|literal| literal.is(Kind::None)),
     };
-    values.is_empty() || !values.iter().all(is_foreign) || values.iter().all(|it| it.literal().is_some())
+    !values.iter().all(is_no_container) || values.iter().all(|value| value.literal().is_some())
 }
 
-pub fn is_locked<'a>(model: &Model<'a>, site: Node<'a>) -> bool {
-    let is_lock = |manager: Node<'a>| match &model.types(manager)[..] {
-        [] => manager.text().to_lowercase().contains("lock"),
-        types => types.iter().any(|it| lists("threading filelock", it.of.name())),
+/// Is this inside a `with` of a lock that all requests share?
+fn is_locked<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> bool {
+    let is_lock = |manager: Node<'a>| {
+        let types = sharing.model.types(manager);
+        let is_file_lock = types.iter().any(|instance| instance.of.name().starts_with("filelock."));
+        types.iter().any(|instance| LIBRARIES.hazards.locks.covers(instance.of.name()))
+            && (is_file_lock || sharing.state(manager).is_some())
     };
     let blocks = site.local_ancestors().filter_map(|node| node.parent_as(Role::Body)?.only(Kind::With));
     blocks.flat_map(Node::children).filter_map(|item| item.only(Kind::WithItem)?.value()).any(is_lock)
@@ -159,6 +161,6 @@ pub fn is_locked<'a>(model: &Model<'a>, site: Node<'a>) -> bool {
 
 /// Is this reached on every call, with nothing to catch a failure?
 pub fn is_unconditional(site: Node) -> bool {
-    conditions(site).is_empty()
-        && !site.local_ancestors().any(|node| matches!(node.kind(), Kind::Try | Kind::For | Kind::While))
+    let may_skip = |node: Node| matches!(node.kind(), Kind::Try | Kind::For | Kind::While);
+    conditions(site).is_empty() && !site.local_ancestors().any(may_skip)
 }

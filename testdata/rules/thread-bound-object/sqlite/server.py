@@ -14,6 +14,6 @@ def count() -> int:  #~ thread-bound-object
 
 
 @tides.tool()
-def count_afresh() -> int:
+def count_afresh() -> int:  #~ shared-state
     with sqlite3.connect("tides.db") as db:
         return db.execute("select 1").fetchone()[0]

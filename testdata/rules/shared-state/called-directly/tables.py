@@ -1,0 +1,2 @@
+def spring(port):
+    return len(port)
