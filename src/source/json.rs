@@ -3,8 +3,7 @@
 use jsonc_parser::ast::Value;
 use jsonc_parser::{CollectOptions, ParseOptions};
 
-use super::Source;
-use crate::finding::Problem;
+use super::{Problem, Source};
 
 /// Allows comments and trailing commas, as editors do in their configuration. `None` for an empty document.
 pub fn parse_json<'a>(source: &Source, text: &'a str) -> Result<Option<Value<'a>>, Problem> {

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::finding::Location;
+use super::Location;
 
 /// The lines in a range of the text, without their ends.
 pub fn lines(text: &str, range: Range<usize>) -> impl Iterator<Item = Range<usize>> {

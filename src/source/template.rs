@@ -3,8 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::Source;
-use crate::finding::Edit;
+use super::{Edit, Source};
 
 /// An edit with a gap in its text.
 #[derive(Clone, Debug, Default)]

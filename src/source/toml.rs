@@ -5,8 +5,7 @@ use std::sync::Arc;
 
 use toml_edit::{Document, Item, Value};
 
-use crate::finding::{Edit, Location, Problem};
-use crate::source::Source;
+use super::{Edit, Location, Problem, Source};
 
 pub struct Toml {
     pub source: Arc<Source>,

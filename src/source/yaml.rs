@@ -6,8 +6,7 @@ use std::sync::Arc;
 pub use saphyr_parser::ScalarStyle;
 use saphyr_parser::{Event, Marker, Parser, Span};
 
-use super::Source;
-use crate::finding::{Location, Problem};
+use super::{Location, Problem, Source};
 
 const MAX_DEPTH: usize = 200;
 

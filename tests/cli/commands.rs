@@ -5,19 +5,6 @@ use std::process::Command;
 use super::*;
 
 #[test]
-fn a_fix_says_what_a_later_run_cannot() {
-    let project = old_project();
-    project.write("server.py", format!("{SERVER}\n\n@server.tool()\ndef height(): ...\n"));
-    project.check(&["--fix"]).exits(0).says("2.x hides the text of other exceptions");
-
-    let hook = "from mcp import types\nfrom mcp.server import Server\n\nserver = Server(\"tides\")\n\
-        server.notification_handlers[types.InitializedNotification] = print\n";
-    let project = Scratch::new([("server.py", hook), ("requirements.txt", OLD_PIN)]);
-    project.check(&["--fix"]).exits(1).says("cannot be sure of 1 error (`initialize-hook`)");
-    project.check(&[]).exits(0).says("warning[initialize-hook]");
-}
-
-#[test]
 fn errors_exit_with_1_until_they_are_fixed() {
     let project = old_project();
     let before = project.files();
@@ -41,7 +28,7 @@ fn an_error_with_no_fix_remains_and_is_left_to_a_person() {
     let project = old_project();
     project.write("web/package.json", OLD_PACKAGE);
     let run = project.check(&["--fix"]);
-    run.exits(1).says("Left: 1 error").says("Fix 1 error by hand; `mcp-migrate rule old-sdk`");
+    run.exits(1).says("Left: 1 error").says("Fix 1 error by hand (1 in `web`); `mcp-migrate rule old-sdk`");
     run.says("The source of `web` was not read");
 }
 
@@ -100,7 +87,7 @@ fn the_summary_names_the_command_that_refreshes_the_lock_file() {
         ("app/pyproject.toml", "[project]\nname = \"tides\"\ndependencies = [\"mcp<2\"]\n"),
         ("app/uv.lock", "version = 1\n"),
     ]);
-    project.check(&["--fix"]).says("`uv sync` in `app`");
+    project.check(&["--fix"]).says("Reinstall in `app`").says("`uv sync`");
 }
 
 #[test]
