@@ -40,12 +40,14 @@ use model::Model;
 use modules::Modules;
 use origin::Origin;
 use rules::Context;
+use syntax::File;
 
 #[derive(Default)]
 struct PythonChecker {
     trees: RefCell<Trees>,
     /// The edited files as they were.
     originals: Trees,
+    layout: tidy::Layout,
     /// Decided at the first check, since fixes make every project look new.
     origin: Option<Origin>,
     /// What the support modules must hold, as of the last check.
@@ -104,18 +106,27 @@ impl Checker for PythonChecker {
         let (modules, arena) = (Modules::of(fixed), Bump::new());
         let loaded = self.trees.get_mut().load(fixed, &modules, self.reads_all);
         let model = Model::new(fixed, &modules, &loaded.files, &arena);
-        let mut edits = Vec::new();
-        for &file in &model.files {
-            let before = original.sources.get(file.path()).filter(|before| !Arc::ptr_eq(before, &file.source));
-            if let Some(Ok(before)) = before.map(|before| self.originals.parse(before)) {
-                edits.extend(tidy::imports(&model, &before, file));
-            }
+        let is_changed =
+            |file: &&File| original.sources.get(file.path()).is_none_or(|old| !Arc::ptr_eq(old, &file.source));
+        let mut changed = Vec::new();
+        for new in model.files.iter().copied().filter(is_changed) {
+            let old = original.sources.get(new.path()).cloned().unwrap_or_else(|| Source::new(new.path(), ""));
+            changed.extend(self.originals.parse(&old).ok().map(|old| (old, new)));
         }
-        // An import of the support module that is about to go must not bring its part.
-        let drops_support = |edit: &Edit| edit.location.source.text()[edit.location.range.clone()].contains("_compat");
-        if !edits.iter().any(drops_support) {
-            edits.extend(self.needs.edits(fixed));
+        let pairs = Vec::from_iter(changed.iter().map(|(old, new)| (&**old, *new)));
+        // Imports go first: one of the support module that is about to go must not bring its part.
+        let removals = Vec::from_iter(pairs.iter().flat_map(|(old, new)| tidy::unused_imports(&model, old, new)));
+        if !removals.is_empty() {
+            return removals;
         }
+        // The module must be there before an import of it can be sorted.
+        let mut edits = self.needs.edits(fixed);
+        if !edits.is_empty() {
+            return edits;
+        }
+        let generated = model.support_files.iter().copied().filter(is_changed);
+        edits.extend(generated.flat_map(|file| self.layout.edits_of_generated(file)));
+        edits.extend(self.layout.edits(&modules, &pairs));
         edits
     }
 

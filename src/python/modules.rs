@@ -25,6 +25,16 @@ pub struct Place<'a> {
     pub folder: Option<&'a Path>,
 }
 
+/// isort's groups of imports, in their order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    Future,
+    StandardLibrary,
+    ThirdParty,
+    FirstParty,
+    Relative,
+}
+
 impl<'a> Modules<'a> {
     pub fn of(project: &'a Project) -> Self {
         let root = project.root.as_path();
@@ -57,6 +67,21 @@ impl<'a> Modules<'a> {
 
     pub fn is_package(&self, folder: &Path) -> bool {
         self.by_place.get(folder).is_some_and(Option::is_some)
+    }
+
+    /// As ruff decides it: first-party modules lie in the root or in `src`, or in the importer's own package.
+    pub fn section(&self, importer: &Path, module: &str) -> Section {
+        let name = module.split('.').next().unwrap_or(module);
+        let own_package = || importer.ancestors().skip(1).take_while(|folder| self.is_package(folder)).last();
+        let is_in = |folder: &Path| self.child(folder, name).is_some();
+        match name {
+            "" => Section::Relative,
+            "__future__" => Section::Future,
+            _ if ruff_python_stdlib::sys::is_known_standard_library(11, name) => Section::StandardLibrary,
+            _ if own_package().is_some_and(|package| package.ends_with(name)) => Section::FirstParty,
+            _ if is_in(self.root) || is_in(&self.root.join("src")) => Section::FirstParty,
+            _ => Section::ThirdParty,
+        }
     }
 
     pub fn child(&self, folder: &Path, name: &str) -> Option<Place<'a>> {

@@ -1,6 +1,11 @@
 //! Lines and their indentation.
 
+use std::sync::Arc;
+
+use similar::{Algorithm, DiffTag};
+
 use super::{Node, Tree};
+use crate::finding::Edit;
 use crate::source::Source;
 
 /// Whether only indentation comes before this offset on its line.
@@ -25,4 +30,21 @@ pub fn indent_unit<'a, File: Tree + 'a>(mut blocks: impl Iterator<Item = (Node<'
         first.indentation().strip_prefix(block.indentation()).filter(|unit| !unit.is_empty())
     });
     unit.unwrap_or("    ")
+}
+
+/// The edits that give a source a new text. Only lines that differ are replaced, so the others keep their line ends.
+pub fn edits_towards(source: &Arc<Source>, new_text: &str) -> Vec<Edit> {
+    if source.text() == new_text {
+        return Vec::new();
+    }
+    let [old_lines, new_lines] = [source.text(), new_text].map(|text| Vec::from_iter(text.split_inclusive('\n')));
+    let (mut edits, mut start) = (Vec::new(), 0);
+    for operation in similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines) {
+        let end = start + old_lines[operation.old_range()].iter().map(|line| line.len()).sum::<usize>();
+        if operation.tag() != DiffTag::Equal {
+            edits.push(source.at(start..end).replace(new_lines[operation.new_range()].concat()));
+        }
+        start = end;
+    }
+    edits
 }

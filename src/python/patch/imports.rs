@@ -77,6 +77,7 @@ impl<'a> Patch<'a, '_> {
         let first_code = at.file.root().body().find(|it| !is_import(*it) && !it.is_docstring());
         let is_leading =
             |import: &&Node| import.parent().is(Kind::Module) && first_code.is_none_or(|code| **import < code);
+        let section = |module: &str| self.model.modules.section(at.file.path(), module);
         let group = section(module);
         let mut peers: Vec<_> = usable.iter().filter(is_sdk).filter(|_| sdk::is_sdk_path(module)).collect();
         if let Some(&&nearest) = peers.last() {
@@ -141,15 +142,5 @@ fn module_of<'a>(import: Node<'a>) -> &'a str {
         _ if import.level() > 0 => ".",
         Some(alias) if import.is(Kind::Import) => alias.name(),
         _ => import.name(),
-    }
-}
-
-/// isort's groups.
-fn section(module: &str) -> u8 {
-    match module.split('.').next().unwrap_or(module) {
-        "__future__" => 0,
-        top if ruff_python_stdlib::sys::is_known_standard_library(11, top) => 1,
-        "" => 3,
-        _ => 2,
     }
 }

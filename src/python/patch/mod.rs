@@ -7,7 +7,7 @@ mod list;
 mod statements;
 
 use super::model::Model;
-use super::syntax::{Kind, Node};
+use super::syntax::{File, Kind, Node};
 use crate::finding::{Edit, Fix, Safety};
 pub use derive::Subclass;
 pub use imports::import_line;
@@ -64,10 +64,8 @@ impl<'a, 'm> Patch<'a, 'm> {
 
 /// A string literal, in the quotes that the file prefers.
 pub fn quoted(near: Node, text: &str) -> String {
-    let strings = near.file.all(Kind::String).filter(|string| !string.parent().is_docstring()).take(50);
-    let lead: isize = strings.map(|string| if string.text().ends_with('\'') { 1 } else { -1 }).sum();
     let around = near.ancestors().find(|node| node.is(Kind::FString)).and_then(|it| it.text().chars().last());
-    let quote = if around.map_or(lead > 0, |outer| outer == '"') { '\'' } else { '"' };
+    let quote = if around.map_or_else(|| prefers_single_quotes(near.file), |outer| outer == '"') { '\'' } else { '"' };
     let escaped = |letter: char| match letter {
         '\\' => "\\\\".to_owned(),
         '\n' => "\\n".to_owned(),
@@ -76,6 +74,17 @@ pub fn quoted(near: Node, text: &str) -> String {
         _ => letter.to_string(),
     };
     format!("{quote}{}{quote}", text.chars().map(escaped).collect::<String>())
+}
+
+pub fn prefers_single_quotes(file: &File) -> bool {
+    // A formatter that prefers double quotes still writes single ones around a double quote, and within an f-string.
+    let is_free_choice = |string: &Node| {
+        let has_both_quotes = string.text().contains('"') && string.text().contains('\'');
+        !has_both_quotes && !string.parent().is_docstring() && !string.ancestors().any(|node| node.is(Kind::FString))
+    };
+    let strings = file.all(Kind::String).filter(is_free_choice).take(50);
+    let (single, double): (Vec<_>, Vec<_>) = strings.partition(|string| string.text().ends_with('\''));
+    single.len() > double.len()
 }
 
 /// `wanted`, or that with a number after it, such that nothing in the file binds or reads it.

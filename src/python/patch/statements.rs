@@ -85,6 +85,7 @@ pub fn reindented(node: Node) -> String {
 
 /// One level of indentation, as the file has it.
 pub fn indent_unit(near: Node<'_>) -> &str {
-    let blocks = [Kind::Function, Kind::If, Kind::Class].into_iter().flat_map(|kind| near.file.all(kind));
+    let kinds = [Kind::Function, Kind::If, Kind::Class, Kind::Try, Kind::With, Kind::For, Kind::While, Kind::Case];
+    let blocks = kinds.into_iter().flat_map(|kind| near.file.all(kind));
     layout::indent_unit(blocks.filter_map(|block| Some((block, block.body().next()?))))
 }

@@ -4,6 +4,7 @@ mod classify;
 mod flow;
 mod kind;
 mod limits;
+mod lines;
 mod lower;
 mod node;
 mod scopes;
@@ -23,9 +24,9 @@ pub use node::Node;
 
 pub struct File {
     pub source: Arc<Source>,
+    pub lines: lines::Lines,
     entries: Vec<lower::Entry>,
     index: scopes::Index,
-
     fingerprint: u64,
 }
 
@@ -70,7 +71,9 @@ impl File {
             return Err(Problem::at(source, error.location.start().into(), format!("syntax error: {}", error.error)));
         }
         let fingerprint = tree::fingerprint(source);
-        let mut file = Self { source: Arc::clone(source), entries, index: scopes::Index::default(), fingerprint };
+        let lines = lines::Lines::of(parsed.tokens());
+        let mut file =
+            Self { source: Arc::clone(source), lines, entries, index: scopes::Index::default(), fingerprint };
         file.index = scopes::Index::of(&file);
         Ok(file)
     }

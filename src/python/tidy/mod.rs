@@ -1,0 +1,87 @@
+//! Makes fixed files look as if their author had written them. Runs when no fix is left, so that rules need only
+//! write code that is right: its imports, comments and layout are settled here.
+
+mod blank_lines;
+mod comments;
+mod document;
+mod format;
+mod import;
+mod import_blocks;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod unused_imports;
+
+use std::path::{Path, PathBuf};
+
+use rustc_hash::FxHashMap;
+
+use super::modules::Modules;
+use super::syntax::File;
+use crate::finding::Edit;
+use crate::tree::layout::edits_towards;
+use comments::Lost;
+use document::Document;
+use format::Formatter;
+pub use import::sort_key;
+use import_blocks::Sorter;
+use settings::Settings;
+pub use unused_imports::removals as unused_imports;
+
+#[derive(Default)]
+pub struct Layout {
+    settings_by_folder: FxHashMap<PathBuf, Settings>,
+    /// The text that each file was last given. It needs no second look.
+    finished: FxHashMap<PathBuf, String>,
+}
+
+impl Layout {
+    /// Takes each changed file as it was and as it is.
+    pub fn edits(&mut self, modules: &Modules, pairs: &[(&File, &File)]) -> Vec<Edit> {
+        if pairs.iter().all(|(_, new)| self.is_finished(new)) {
+            return Vec::new();
+        }
+        let mut edits = Vec::new();
+        for (&(old, new), lost) in pairs.iter().zip(comments::lost(pairs)) {
+            if !self.is_finished(new) {
+                let text = laid_out(modules, self.settings(new.path()), old, new, &lost);
+                edits.extend(edits_towards(&new.source, &text));
+                self.finished.insert(new.path().to_owned(), text);
+            }
+        }
+        edits
+    }
+
+    /// Formats a file that is written whole, and not edited.
+    pub fn edits_of_generated(&mut self, file: &File) -> Vec<Edit> {
+        let settings = self.settings(file.path());
+        let formatted = Formatter::new(settings, file, &[]).formatted_module(file.text());
+        formatted.map(|text| edits_towards(&file.source, &text)).unwrap_or_default()
+    }
+
+    fn is_finished(&self, file: &File) -> bool {
+        self.finished.get(file.path()).is_some_and(|text| text == file.text())
+    }
+
+    fn settings(&mut self, file: &Path) -> &Settings {
+        let folder = file.parent().unwrap_or(file);
+        self.settings_by_folder.entry(folder.to_owned()).or_insert_with(|| Settings::of(folder))
+    }
+}
+
+fn laid_out(modules: &Modules, settings: &Settings, old_file: &File, new_file: &File, lost: &[Lost]) -> String {
+    let (old, mut new) = (Document::of(old_file), Document::of(new_file));
+    if !lost.is_empty() {
+        let hunks = new.hunks_since(&old);
+        comments::restore(lost, &mut new, &hunks);
+    }
+    let section_of = |package: &str| modules.section(new_file.path(), package);
+    Sorter { settings: &settings.imports, section_of: &section_of }.tidy(&old, &mut new);
+    let hunks = new.hunks_since(&old);
+    Formatter::new(settings, old_file, &old.lines).format_changes(&old, &mut new, &hunks);
+    // Stubs have rules of their own for blank lines, and fixes add no definitions to them.
+    if new_file.path().extension().is_none_or(|extension| extension != "pyi") {
+        blank_lines::adjust(&old, &mut new, &hunks);
+    }
+    new.text()
+}
