@@ -1,5 +1,5 @@
 //! Parses the files of a project that can matter, and no others: those that speak of MCP, the importers of those that
-//! use it, and what any of the last two imports.
+//! use it, what any of the last two imports, and those that spell a field of its models.
 
 use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
@@ -68,7 +68,7 @@ impl Trees {
         };
         let mut carriers: FxHashSet<&Path> = seeds.iter().map(|source| source.path()).filter(is_carrier).collect();
         if !carriers.is_empty() {
-            let rest: Vec<_> = members.into_iter().filter(|source| !carriers.contains(source.path())).collect();
+            let rest: Vec<_> = members.iter().copied().filter(|source| !carriers.contains(source.path())).collect();
             search.add_importers(&mut carriers, &rest);
         }
         let mut wanted = carriers.clone();
@@ -79,6 +79,13 @@ impl Trees {
             fresh = imported.copied().filter(|path| wanted.insert(path)).collect();
         }
         wanted.extend(seeds.iter().map(|source| source.path()));
+        if !carriers.is_empty() {
+            let unwanted = members.par_iter().filter(|source| !wanted.contains(source.path()));
+            let readers: Vec<_> =
+                unwanted.filter(|source| spells_model_field(source)).map(|source| source.path()).collect();
+            search.parse(readers.iter().copied());
+            wanted.extend(readers);
+        }
         // A broken module bears on the migration through its importers, but only if there is something to migrate.
         let has_sdk = LazyCell::new(|| seeds.iter().any(|source| may_use_sdk(source.text())));
         let is_imported = |path| wanted.iter().filter_map(|it| search.imports.get(it)).any(|it| it.contains(path));
@@ -183,6 +190,17 @@ fn speaks_of_mcp(source: &Source) -> bool {
     let spellings = ["cp", "CP"].into_iter().flat_map(|pair| memmem::find_iter(bytes, pair));
     spellings.into_iter().any(|at| at > 0 && is_word(at))
         || METHODS.iter().any(|method| memmem::find(bytes, method.as_bytes()).is_some())
+}
+
+/// A plug-in may be handed the SDK's models, and a test may imitate them, with no import that shows it.
+fn spells_model_field(source: &Source) -> bool {
+    let endings = ["isError", "putSchema", "structuredContent", "mimeType", "Template", "nextCursor", "Hint"];
+    let text = source.text();
+    let word_ending_at = |end: usize| text[..end].rsplit(|letter: char| !letter.is_ascii_alphabetic()).next();
+    endings.iter().any(|ending| {
+        let mut ends = memmem::find_iter(text.as_bytes(), ending).map(|start| start + ending.len());
+        ends.any(|end| word_ending_at(end).is_some_and(sdk::is_camel_field))
+    })
 }
 
 /// Those by which a server that is written by hand is known.

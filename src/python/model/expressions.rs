@@ -106,6 +106,7 @@ impl<'a> Model<'a> {
 
     fn call(&self, call: Node<'a>) -> Vec<Value<'a>> {
         let mut values = self.container_call(call);
+        values.extend(self.presumed_result(call));
         if ["enter_async_context", "enter_context", "run_until_complete"].contains(&call.callee_name()) {
             values.extend(self.values_of(call.positional(0)).into_iter().flat_map(|manager| self.entered(manager)));
         }
@@ -131,7 +132,7 @@ impl<'a> Model<'a> {
         values
     }
 
-    fn member_call(&self, instance: Instance<'a>, name: &'a str, call: Node<'a>) -> Vec<Value<'a>> {
+    pub(super) fn member_call(&self, instance: Instance<'a>, name: &'a str, call: Node<'a>) -> Vec<Value<'a>> {
         match sdk::member_types(instance.of, &format!("{name}()")) {
             Some(types) => self.typed(types, instance.origin),
             None if instance.of == Type::External("contextvars.ContextVar") && name == "get" => {

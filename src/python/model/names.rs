@@ -128,6 +128,7 @@ impl<'a> Model<'a> {
         }
         let mut given = self.values_of(self.passed(parameter).into_iter().chain(parameter.value()));
         given.extend(self.fixture(parameter));
+        given.extend(self.passed_to_callback(parameter));
         self.with_promised(given, annotation)
     }
 

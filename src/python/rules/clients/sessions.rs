@@ -1,6 +1,7 @@
 //! `removed-member` and `renamed-member`, for the sessions, contexts and streams that tests build by hand.
 
 use crate::finding::{Finding, Fix};
+use crate::protocol::{LATEST_LEGACY_VERSION, method};
 use crate::python::model::Access;
 use crate::python::patch::{List, quoted};
 use crate::python::rules::Context;
@@ -27,7 +28,7 @@ pub fn check(context: &Context) {
 
 /// The context of 2.x takes keywords only, and two more of them.
 fn check_context<'a>(context: &Context<'a, '_>, call: Node<'a>) {
-    let is_of_server = |it: Node<'a>| context.model.paths(it).any(|path| path.ends_with(".ServerRequestContext"));
+    let is_of_server = |class: Node<'a>| context.model.paths(class).any(|path| path.ends_with(".ServerRequestContext"));
     if !call.callee().is_some_and(is_of_server) || call.keyword("method").is_some() || call.has_unpacked_arguments() {
         return;
     }
@@ -35,8 +36,8 @@ fn check_context<'a>(context: &Context<'a, '_>, call: Node<'a>) {
     for (argument, name) in call.arguments().zip(["request_id", "meta", "session", "lifespan_context"]) {
         list.set(argument, format!("{name}={}", argument.text()));
     }
-    list.push(format!("protocol_version={}", quoted(call, "2025-11-25")));
-    list.push(format!("method={}", quoted(call, "tools/call")));
+    list.push(format!("protocol_version={}", quoted(call, LATEST_LEGACY_VERSION)));
+    list.push(format!("method={}", quoted(call, method::CALL_TOOL)));
     // The fifth was `request` in some releases, and `experimental` in others.
     let fix = (call.arguments().count() <= 4).then(|| Fix::safe([list.edit()]));
     let message = "in mcp 2, a request's context needs `protocol_version` and `method`";
@@ -48,12 +49,9 @@ fn check_context<'a>(context: &Context<'a, '_>, call: Node<'a>) {
 fn is_memory_stream<'a>(context: &Context<'a, '_>, name: Node<'a>) -> bool {
     let source = |name: &Node<'a>| {
         let binding = name.only(Kind::Name)?.variable().next()?;
-        binding
-            .ancestors()
-            .take_while(|it| it.kind().is_expression())
-            .find_map(|it| it.parent_as(Role::Target))?
-            .value()
+        let mut targets = binding.ancestors().take_while(|outer| outer.kind().is_expression());
+        targets.find_map(|target| target.parent_as(Role::Target))?.value()
     };
     let mut sources = std::iter::successors(Some(name), source).take(4);
-    sources.any(|it| context.model.constructed(it) == Some(Type::CreateClientServerMemoryStreams))
+    sources.any(|source| context.model.constructed(source) == Some(Type::CreateClientServerMemoryStreams))
 }

@@ -1,115 +1,103 @@
 //! `header-allowlist`: a CORS or forwarding list that lacks the headers of 2026-07-28.
 
-use super::literals;
-use crate::finding::{Finding, Fix, Safety, Severity};
+use super::{lists, literals};
+use crate::finding::Severity;
+use crate::protocol::findings::{self, HeaderList};
+use crate::protocol::header;
 use crate::python::model::Model;
-use crate::python::patch::quoted;
 use crate::python::rules::Context;
-use crate::python::syntax::{Kind, Node};
-use crate::rule::Rule;
+use crate::python::syntax::{Kind, Node, Role, leaves};
 
-const REQUIRED: [&str; 3] = ["MCP-Protocol-Version", "Mcp-Method", "Mcp-Name"];
-/// Parts of the names of lists that keep headers out, or are about responses.
-const OTHER_LISTS: [&str; 16] = [
-    "block",
-    "deny",
-    "drop",
-    "exclu",
-    "expose",
-    "forbid",
-    "hop",
-    "ignore",
-    "log",
-    "protect",
-    "redact",
-    "reserved",
-    "resp",
-    "sensitive",
-    "skip",
-    "strip",
-];
+/// What one use of a list does with the headers that it names.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    ForwardsRequest,
+    /// It drops or hides them, or is about a response.
+    Other,
+}
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let given = model.named("allow_headers").filter_map(|it| it.only(Kind::Keyword)?.value());
-    let sent =
-        literals::spellings(model, "access-control-allow-headers").into_iter().filter_map(literals::written_under);
-    let cors: Vec<_> = given.chain(sent).map(|it| written(model, it)).filter(|&it| !model.is_test(it)).collect();
+    let cors = cors_lists(model);
     for &list in &cors {
-        let Some(names) = names(model, list).filter(|names| !names.iter().any(|name| name == "*")) else { continue };
-        let is_for_mcp = names.iter().any(|name| name.starts_with("mcp-"));
-        if is_for_mcp || model.serves_http() {
-            let severity = if is_for_mcp { Severity::Error } else { Severity::Warning };
-            report(context, list, &names, severity, "so a 2026-07-28 client in a browser fails its preflight");
+        let Some(names) = lists::names(model, list) else { continue };
+        if names.iter().any(|name| header::is_of_mcp(name)) {
+            report(context, list, HeaderList::Cors, Severity::Error, false);
+        } else if model.serves_http() {
+            report(context, list, HeaderList::Cors, Severity::Warning, false);
         }
     }
-    let members =
-        ["mcp-session-id", "mcp-protocol-version"].into_iter().flat_map(|name| literals::spellings(model, name));
-    let mut lists: Vec<_> = members.map(Node::parent).filter(|list| !cors.contains(list)).collect();
-    lists.sort_unstable();
-    lists.dedup();
-    for list in lists {
-        let head = &list.file.text()[list.statement().start()..list.start()];
-        let head = head.rsplit([',', '\n']).find(|it| it.contains(char::is_alphabetic)).unwrap_or(head).to_lowercase();
-        let is_other = OTHER_LISTS.iter().any(|word| head.contains(word)) || list.parent().is(Kind::Binary);
-        let passes_content = |names: &Vec<String>| {
-            names.iter().any(|name| ["accept", "authorization", "content-type"].contains(&name.as_str()))
-        };
-        if let Some(names) = names(model, list).filter(passes_content).filter(|_| !is_other) {
-            report(
-                context,
-                list,
-                &names,
-                Severity::Warning,
-                "so if it forwards requests, those of 2026-07-28 are refused with -32020",
-            );
+    let mut others = [header::SESSION, header::VERSION].map(|name| lists::holding(model, name)).concat();
+    others.sort_unstable();
+    others.dedup();
+    for list in others.into_iter().filter(|list| !cors.contains(list)) {
+        let effects: Vec<_> = lists::uses(model, list).into_iter().filter_map(|user| effect(model, user)).collect();
+        // Only a request has this header, and no list of secrets names it.
+        let has_accept =
+            || lists::names(model, list).into_iter().flatten().any(|name| name.eq_ignore_ascii_case("accept"));
+        if effects.contains(&Effect::ForwardsRequest) || effects.is_empty() && has_accept() {
+            report(context, list, HeaderList::Forwarding, Severity::Warning, effects.is_empty());
         }
     }
 }
 
-/// The display or string behind a name or a `join`.
-fn written<'a>(model: &Model<'a>, node: Node<'a>) -> Node<'a> {
-    let is_wrapper = |call: &Node| ["join", "list", "sorted"].contains(&call.callee_name());
-    let inner = |&it: &Node<'a>| model.sole_value(it).or_else(|| Some(it).filter(is_wrapper)?.positional(0));
-    std::iter::successors(Some(node), inner).take(6).last().unwrap_or(node)
+fn cors_lists<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
+    let given = model.named("allow_headers").filter_map(|keyword| keyword.only(Kind::Keyword)?.value());
+    let keys = literals::spellings(model, "access-control-allow-headers");
+    let sent = keys.into_iter().filter_map(literals::written_under);
+    given.chain(sent).map(|list| lists::written(model, list)).filter(|&list| !model.is_test(list)).collect()
 }
 
-/// In lower case, if all of them are known.
-fn names<'a>(model: &Model<'a>, list: Node<'a>) -> Option<Vec<String>> {
-    let names: Option<Vec<_>> = match list.kind() {
-        Kind::List | Kind::Tuple | Kind::Set => {
-            list.children().map(|it| literals::text_of(model.constant(it)?)).collect()
-        }
-        _ => literals::text_of(list).map(|text| text.split(',').map(str::trim).collect()),
+fn effect<'a>(model: &Model<'a>, list: Node<'a>) -> Option<Effect> {
+    if list.parent().name() == "expose_headers" {
+        return Some(Effect::Other);
+    }
+    let test = lists::membership_test(list);
+    let repeats = |outer: &Node| matches!(outer.kind(), Kind::For | Kind::Comprehension);
+    let repeat = list.local_ancestors().find(repeats);
+    let keeps = match test {
+        Some(test) => keeps_if_true(test) == (test.operator() == "in"),
+        None if matches!(list.parent().kind(), Kind::For | Kind::ForClause) => !removes(repeat?),
+        None => return None,
     };
-    Some(names?.into_iter().map(str::to_lowercase).collect())
+    let mut tables =
+        repeat.into_iter().flat_map(|repeat| repeat.named_within("headers")).filter(|table| !is_filled(*table));
+    let reads_response = tables.any(|table| table.object().is_some_and(|message| is_response(model, message)));
+    Some(if keeps && !reads_response { Effect::ForwardsRequest } else { Effect::Other })
 }
 
-fn report(context: &Context, list: Node, names: &[String], severity: Severity, consequence: &str) {
-    let missing: Vec<_> = REQUIRED.into_iter().filter(|name| !names.contains(&name.to_lowercase())).collect();
+/// Does a header get through as it is, when this test of its name holds?
+fn keeps_if_true(test: Node) -> bool {
+    let Some(choice) = test.local_ancestors().find_map(|part| part.parent_as(Role::Test)) else { return true };
+    let is_masked =
+        |result: Node| result.kind().is_constant() || result.value().is_some_and(|value| value.kind().is_constant());
+    let drops = |result: Node| leaves(result) || removes(result) || is_masked(result);
+    !choice.body().any(drops)
+}
+
+fn removes(code: Node) -> bool {
+    code.descendants().any(|part| part.is(Kind::Delete) || part.callee_name() == "pop")
+}
+
+fn is_filled(table: Node) -> bool {
+    table.parent().is(Kind::Subscript) && table.parent().is_stored()
+}
+
+/// Is this the result of a call of another library, and so no request that a handler was given?
+pub fn is_response<'a>(model: &Model<'a>, message: Node<'a>) -> bool {
+    let made = model.types(message).into_iter().filter(|instance| instance.origin.is_some());
+    let paths = made.filter_map(|instance| instance.of.external_path());
+    let is_awaited = |binding: Node| binding.assigned().is_some_and(|value| value.is(Kind::Await));
+    paths.into_iter().any(|path| !path.ends_with("Request"))
+        || model.types(message).iter().any(|instance| instance.of.name().ends_with("Response"))
+        || message.is(Kind::Name) && message.variable().any(is_awaited)
+}
+
+fn report<'a>(context: &Context<'a, '_>, list: Node<'a>, purpose: HeaderList, severity: Severity, is_undecided: bool) {
+    let missing = lists::names(context.model, list).map(|names| header::missing_from(&names)).unwrap_or_default();
     if !missing.is_empty() {
-        let message = format!("this list lacks `{}`, {consequence}", missing.join("`, `"));
-        let help = "add them, and the `Mcp-Param-*` header of each argument that is marked `x-mcp-header`";
-        context.report(
-            Finding::new(Rule::HeaderAllowlist, severity, list.location(), message).help(help).fix(fix(list, &missing)),
-        );
+        let mut finding = findings::header_list(severity, list.location(), purpose, &missing);
+        finding.is_undecided = is_undecided;
+        context.report(finding.fix(lists::extended(list, &missing)));
     }
-}
-
-/// Unsafe, since it widens a security setting.
-fn fix(list: Node, missing: &[&str]) -> Option<Fix> {
-    let last = if list.kind().is_constant() { list } else { list.children().last()? };
-    let is_lower = !literals::text_of(last)?.contains(char::is_uppercase);
-    let names = missing.iter().map(|&name| if is_lower { name.to_lowercase() } else { name.to_owned() });
-    let edit = if last == list {
-        list.only(Kind::String)?.name_location().insert_after(names.map(|name| format!(", {name}")).collect::<String>())
-    } else {
-        let has_own_line = last.file.source.line_at(last.start()) != last.file.source.line_at(list.start())
-            && last.file.text()[..last.start()].trim_end_matches([' ', '\t']).ends_with('\n');
-        let gap = if has_own_line { format!("\n{}", last.indentation()) } else { " ".to_owned() };
-        let prefix = if last.is(Kind::Bytes) { "b" } else { "" };
-        last.location()
-            .insert_after(names.map(|name| format!(",{gap}{prefix}{}", quoted(last, &name))).collect::<String>())
-    };
-    Some(Fix::new(Safety::Unsafe, [edit]))
 }

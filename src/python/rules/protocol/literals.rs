@@ -29,7 +29,7 @@ pub fn mentions<'a>(model: &Model<'a>, word: &str) -> Vec<Node<'a>> {
 /// The `get` call or the subscript that reads with this key.
 pub fn read_with(key: Node) -> Option<Node> {
     let getter = key.call_given().filter(|call| call.callee_name() == "get" && call.positional(0) == Some(key));
-    getter.or_else(|| key.parent_as(Role::Key)?.only(Kind::Subscript).filter(|it| !it.is_stored()))
+    getter.or_else(|| key.parent_as(Role::Key)?.only(Kind::Subscript).filter(|subscript| !subscript.is_stored()))
 }
 
 /// The value that is written under this key, in a display, a pair or an assignment.

@@ -21,7 +21,8 @@ pub fn uses<'a>(model: &Model<'a>, types: &[Type], names: &[&str]) -> Vec<Access
 pub fn reads<'a>(model: &Model<'a>, names: &[&str]) -> Vec<Access<'a>> {
     let attributes = names.iter().flat_map(|name| model.named(name)).filter(|node| !node.is_stored());
     let accesses = attributes.chain(model.named("getattr").filter_map(Node::call)).filter_map(Access::of);
-    let mut found: Vec<_> = accesses.filter(|it| names.contains(&it.name) && !model.is_test(it.node)).collect();
+    let mut found: Vec<_> =
+        accesses.filter(|access| names.contains(&access.name) && !model.is_test(access.node)).collect();
     found.sort_by_key(|access| access.node);
     found
 }
@@ -36,11 +37,13 @@ fn is_untyped_session<'a>(model: &Model<'a>, node: Node<'a>) -> bool {
     let Some(holder) = written.object().filter(|_| written.name() == "session") else { return false };
     let is_first_of_handler = |parameter: Node<'a>| {
         let handlers = model.handlers_of(parameter.scope());
-        parameter.previous_sibling().is_none() && handlers.iter().any(|it| matches!(it.kind, HandlerKind::LowLevel(_)))
+        parameter.previous_sibling().is_none()
+            && handlers.iter().any(|handler| matches!(handler.kind, HandlerKind::LowLevel(_)))
     };
     is_unknown(model, holder)
         && (holder.name() == "request_context"
-            || holder.is(Kind::Name) && holder.variable().any(|it| it.is(Kind::Parameter) && is_first_of_handler(it)))
+            || holder.is(Kind::Name)
+                && holder.variable().any(|binding| binding.is(Kind::Parameter) && is_first_of_handler(binding)))
 }
 
 /// Is nothing known of an expression, but that it may be `None`?

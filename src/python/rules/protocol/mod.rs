@@ -5,8 +5,10 @@ mod era;
 mod error_code;
 mod handwritten;
 mod header_lists;
+mod lists;
 mod literals;
 mod members;
+mod method_lists;
 mod notifications;
 mod oauth;
 mod questions;
@@ -33,6 +35,7 @@ pub fn check(context: &Context) {
     oauth::check(context);
     tool_order::check(context);
     header_lists::check(context);
+    method_lists::check(context);
     handwritten::check(context);
 }
 

@@ -2,6 +2,7 @@
 
 use super::{era, members};
 use crate::finding::{Finding, Fix, Safety, Severity};
+use crate::protocol::{VERSION, findings};
 use crate::python::model::{Access, Model};
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
@@ -22,18 +23,16 @@ pub fn check(context: &Context) {
         for access in members::uses(model, &members::SESSION, &[old]) {
             context.uses("change notifications");
             let site = access.node;
-            let is_published =
-                block_of(site).any(|it| it.named_within(new).next().is_some()) || model.named(event).next().is_some();
+            let is_published = block_of(site).any(|statement| statement.named_within(new).next().is_some())
+                || model.named(event).next().is_some();
             if is_published || era::is_for_old_clients(context, site) {
                 continue;
             }
             let holder = context_of(model, access);
             let (is_list, argument) = if event == "ResourceUpdated" { (false, "uri=uri") } else { (true, "") };
-            let is_promised = holder.is_some() && is_list
-                || model.named(option).any(|it| it.value().is_none_or(|on| on.text() != "False"));
+            let is_on = |setting: Node| setting.value().is_none_or(|value| value.text() != "False");
+            let is_promised = holder.is_some() && is_list || model.named(option).any(is_on);
             let severity = if is_promised { context.severity_of_change() } else { Severity::Warning };
-            let message =
-                format!("`{old}` never reaches a 2026-07-28 client, which listens with `subscriptions/listen`");
             let help = match holder {
                 Some(holder) => format!("keep it for old clients, and add `await {}.{new}({argument})`", holder.text()),
                 None => format!(
@@ -43,12 +42,10 @@ pub fn check(context: &Context) {
                 ),
             };
             let fix = holder.and_then(|holder| fix(context, site, holder, new, is_list));
-            context.report(
-                Finding::new(Rule::DroppedNotification, severity, site.name_location(), message).help(help).fix(fix),
-            );
+            context.report(findings::dropped_notification(severity, site.name_location(), old).help(help).fix(fix));
         }
         for access in members::uses(model, &[Type::FastmcpContext], &[old]) {
-            let message = format!("`{old}` is gone in fastmcp 4, the first version that speaks 2026-07-28");
+            let message = format!("`{old}` is gone in fastmcp 4, the first version that speaks {VERSION}");
             let help = format!("write `await ctx.send_notification({}Notification())`", event.replace("sList", "List"));
             context.report(Finding::error(Rule::DroppedNotification, access.name_location(), message).help(help));
         }
@@ -57,26 +54,24 @@ pub fn check(context: &Context) {
 
 /// The statements of the blocks around a node, within its function.
 fn block_of(node: Node) -> impl Iterator<Item = Node> {
-    let statements = node.local_ancestors().filter(|it| it.kind().is_statement());
-    statements
-        .flat_map(|it| it.parent().children_as(it.role()))
-        .filter(move |it| it.contains(node) || it.is(Kind::ExpressionStatement))
+    let statements = node.local_ancestors().filter(|outer| outer.kind().is_statement());
+    let siblings = statements.flat_map(|statement| statement.parent().children_as(statement.role()));
+    siblings.filter(move |sibling| sibling.contains(node) || sibling.is(Kind::ExpressionStatement))
 }
 
 /// The high-level context whose session this is.
 fn context_of<'a>(model: &Model<'a>, access: Access<'a>) -> Option<Node<'a>> {
     let session = if access.object.is(Kind::Name) { model.sole_value(access.object)? } else { access.object };
-    let holders = std::iter::successors(session.object(), |it| it.object());
-    holders
-        .into_iter()
-        .find(|&it| it.is(Kind::Name) && it.owner() == access.node.owner() && model.has_type(it, Type::Context))
+    let is_in_scope = |holder: &Node| holder.is(Kind::Name) && holder.owner() == access.node.owner();
+    let holders = std::iter::successors(session.object(), |holder| holder.object());
+    holders.filter(is_in_scope).find(|&holder| model.has_type(holder, Type::Context))
 }
 
 fn fix<'a>(context: &Context<'a, '_>, site: Node<'a>, holder: Node<'a>, new: &str, is_list: bool) -> Option<Fix> {
     let model = context.model;
     let call = site.call()?;
     let statement = call.parent().only(Kind::Await)?.parent().only(Kind::ExpressionStatement)?;
-    let uri = if is_list { "" } else { call.argument("uri", 0).filter(|it| !it.text().contains('\n'))?.text() };
+    let uri = if is_list { "" } else { call.argument("uri", 0).filter(|uri| !uri.text().contains('\n'))?.text() };
     let mut patch = context.patch();
     patch.insert_after(statement, &format!("await {}.{new}({uri})", holder.text()))?;
     // Every listener hears it. That only makes them list again, but a URI may mean another thing to another user.

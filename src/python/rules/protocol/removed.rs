@@ -3,6 +3,7 @@
 use super::deprecated::low_level_handlers;
 use super::{era, members};
 use crate::finding::Finding;
+use crate::protocol::{VERSION, findings, method};
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
 use crate::python::syntax::Node;
@@ -21,36 +22,36 @@ fn used<'a>(context: &Context<'a, '_>, types: &[Type], names: &[&str]) -> Vec<No
 
 fn ping(context: &Context) {
     for site in used(context, &members::SESSION, &["send_ping"]) {
-        let message = "`send_ping` fails for a 2026-07-28 client, to which a server cannot send a request";
-        let help = "remove it: the handler is cancelled when its client goes away, and `ctx.report_progress` keeps a stream busy";
-        context.report(Finding::error(Rule::LegacyPing, site.location(), message).help(help));
+        let help = "remove it: the handler is cancelled when its client goes away, \
+            and `ctx.report_progress` keeps a stream busy";
+        context.report(findings::ping_of_client(site.location(), "send_ping").help(help));
     }
     for site in used(context, &members::CLIENTS, &["send_ping", "ping"]) {
-        let message = "`ping` is gone in 2026-07-28, so this works for old connections only";
-        let help = "to see whether a server is up, send it a cheap request such as `server/discover` or `tools/list`";
-        context.report(Finding::warning(Rule::LegacyPing, site.location(), message).help(help));
+        context.report(findings::ping_of_server(site.location()));
     }
 }
 
 fn subscriptions(context: &Context) {
     let model = context.model;
-    let message = "`resources/subscribe` is gone in 2026-07-28, so this works for old connections only";
     let can_listen = ["ListenHandler", "on_subscriptions_listen", "notify_resource_updated", "ResourceUpdated"];
     let serves_both = can_listen.iter().any(|name| model.named(name).next().is_some());
-    for site in low_level_handlers(model, "subscribe_resource", "resources/subscribe") {
+    for site in low_level_handlers(model, "subscribe_resource", method::SUBSCRIBE) {
         context.uses("subscriptions");
         if !serves_both {
-            let help = "keep it for old clients, and serve `subscriptions/listen` too:
+            let listen = method::LISTEN;
+            let help = format!(
+                "keep it for old clients, and serve `{listen}` too:
     bus = InMemorySubscriptionBus()
     server = Server(name, on_subscriptions_listen=ListenHandler(bus))
-    await bus.publish(ResourceUpdated(uri=uri))  # on each change";
-            context.report(Finding::warning(Rule::ResourceSubscription, site.location(), message).help(help));
+    await bus.publish(ResourceUpdated(uri=uri))  # on each change"
+            );
+            context.report(findings::resource_subscription(site.location()).help(help));
         }
     }
     for site in used(context, &members::CLIENTS, &["subscribe_resource"]) {
         context.uses("subscriptions");
-        let help = "on a 2026-07-28 connection, use `async with client.listen(resource_subscriptions=[uri])`";
-        context.report(Finding::warning(Rule::ResourceSubscription, site.location(), message).help(help));
+        let help = format!("on a {VERSION} connection, use `async with client.listen(resource_subscriptions=[uri])`");
+        context.report(findings::resource_subscription(site.location()).help(help));
     }
 }
 
@@ -58,7 +59,8 @@ fn tasks(context: &Context) {
     let holders = [Type::ClientSession, Type::RequestContext, Type::Server, Type::ServerSession];
     let mut uses = members::uses(context.model, &holders, &["experimental"]);
     let accesses = holders.into_iter().flat_map(|of| context.model.accesses_of(of, "experimental"));
-    uses.extend(accesses.filter(|it| context.model.is_test(it.node) && !it.is_by_string() && !it.node.is_stored()));
+    let in_tests = accesses.filter(|access| context.model.is_test(access.node));
+    uses.extend(in_tests.filter(|access| !access.is_by_string() && !access.node.is_stored()));
     // `getattr` with a default is ready for the attribute's absence.
     for access in uses.into_iter().filter(|access| access.node.positional(2).is_none()) {
         context.uses("tasks");

@@ -1,41 +1,44 @@
 //! `unordered-tools`: tools that are registered or listed by a loop over a set.
 
-use crate::finding::Finding;
+use crate::protocol::findings;
 use crate::python::model::{HandlerKind, Model};
 use crate::python::rules::Context;
 use crate::python::rules::protocol::members;
 use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
-use crate::rule::Rule;
+
+/// How many variables or calls away a set may be.
+const DEPTH: usize = 4;
 
 pub fn check(context: &Context) {
     let model = context.model;
+    let listers = model.handlers().iter().filter(|handler| handler.kind == HandlerKind::LowLevel("list_tools"));
+    let listers: Vec<_> =
+        listers.filter(|handler| !model.is_test(handler.site)).map(|handler| handler.function).collect();
     let registrations = members::uses(model, &[Type::MCPServer, Type::FastmcpServer], &["add_tool", "tool"]);
-    let listers =
-        model.handlers().iter().filter(|it| it.kind == HandlerKind::LowLevel("list_tools") && !model.is_test(it.site));
-    let listers: Vec<_> = listers.map(|handler| handler.function).collect();
-    let results = listers.iter().flat_map(|it| it.executed()).filter_map(|it| it.only(Kind::Return)?.value());
-    let returned =
-        results.map(|it| it.argument("tools", usize::MAX).unwrap_or(it)).map(|it| model.sole_value(it).unwrap_or(it));
     let built = members::constructions(model, &[Type::Tool]).into_iter().filter(|_| !listers.is_empty());
-    let made =
-        registrations.iter().map(|access| access.node).chain(built).flat_map(Node::local_ancestors).chain(returned);
-    let is_sorted_later = |node: Node| {
-        let sorts = |it: Node| it.start() > node.end() && ["sort", "sorted"].contains(&it.callee_name());
-        !listers.is_empty() && node.function().is_some_and(|it| it.executed().any(sorts))
-            || node.parent().callee_name() == "sorted"
+    let around_tools = registrations.iter().map(|access| access.node).chain(built).flat_map(Node::local_ancestors);
+    let listed = listers.iter().flat_map(|&lister| results(lister)).map(|result| {
+        let tools = result.argument("tools", usize::MAX).unwrap_or(result);
+        model.sole_value(tools).unwrap_or(tools)
+    });
+    let is_sorted_later = |set: Node| {
+        let sorts = |call: Node| call.start() > set.end() && ["sort", "sorted"].contains(&call.callee_name());
+        !listers.is_empty() && set.function().is_some_and(|function| function.executed().any(sorts))
+            || set.parent().callee_name() == "sorted"
     };
-    let mut sets: Vec<_> = made.flat_map(iterated).filter(|&it| is_set(model, it, 4) && !is_sorted_later(it)).collect();
+    let sources = around_tools.chain(listed).flat_map(iterated);
+    let mut sets: Vec<_> = sources.filter(|&source| is_set(model, source, DEPTH) && !is_sorted_later(source)).collect();
     sets.sort_unstable();
     sets.dedup();
     for set in sets {
-        let message =
-            "the tools come in the order of a set, which changes with each process and defeats the clients' caches";
-        context.report(
-            Finding::warning(Rule::UnorderedTools, set.location(), message)
-                .help("loop over `sorted(...)`, or use a list"),
-        );
+        context
+            .report(findings::unordered_tools(set.location(), "a set").help("loop over `sorted(...)`, or use a list"));
     }
+}
+
+fn results(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    function.executed().filter_map(|statement| statement.only(Kind::Return)?.value())
 }
 
 /// What a loop, a comprehension or `list()` goes through.
@@ -57,11 +60,7 @@ fn is_set<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
         Kind::Comprehension => node.text().starts_with('{') && node.child(Role::Key).is_none(),
         Kind::Binary => node.children().any(|operand| is_set(model, operand, depth)),
         Kind::Call if model.is_call_of(node, &["builtins.set", "builtins.frozenset"]) => true,
-        Kind::Call => {
-            let mut results =
-                model.run_by(node).into_iter().flat_map(Node::executed).filter_map(|it| it.only(Kind::Return)?.value());
-            results.any(|result| is_set(model, result, depth))
-        }
+        Kind::Call => model.run_by(node).into_iter().flat_map(results).any(|result| is_set(model, result, depth)),
         _ => model.sole_value(node).is_some_and(|value| is_set(model, value, depth)),
     }
 }

@@ -1,14 +1,17 @@
 //! The protocol's models and errors, as `mcp.types` has them in 2.x.
 
+mod doubles;
 mod dumps;
 mod errors;
 mod extras;
 mod fields;
 mod generics;
+mod keywords;
 mod lookups;
 mod meta;
 mod resources;
 mod results;
+mod roots;
 mod schemas;
 mod uris;
 mod versions;
@@ -21,6 +24,7 @@ pub fn check_api(context: &Context) {
     fields::check(context);
     errors::check(context);
     wrappers::check(context);
+    roots::check(context);
     meta::check(context);
     uris::check(context);
     resources::check(context);
@@ -31,8 +35,9 @@ pub fn check_behaviour(context: &Context) {
     generics::check(context);
     schemas::check(context);
     extras::check(context);
+    dumps::check(context);
     if context.origin.is_migrating() {
-        dumps::check(context);
+        keywords::check(context);
         lookups::check(context);
         results::check(context);
         versions::check(context);

@@ -1,19 +1,22 @@
 //! `version-constant`: the SDK's lists of protocol versions now include one that has no handshake.
 
 use crate::finding::Finding;
+use crate::protocol::VERSION;
 use crate::python::rules::Context;
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
 pub fn check(context: &Context) {
     for read in context.model.sdk_mentions("LATEST_PROTOCOL_VERSION") {
-        let message = "this is 2026-07-28 in mcp 2, which `initialize` cannot negotiate";
+        let message = &format!("this is {VERSION} in mcp 2, which `initialize` cannot negotiate");
         report(context, read, message, "{mcp.types.version.LATEST_HANDSHAKE_VERSION}");
     }
     // A test of whether a version is supported ought to accept the new one.
     let is_searched = |read: &Node| read.parent().is(Kind::Compare) && read.parent().operator().ends_with("in");
-    for read in context.model.sdk_mentions("SUPPORTED_PROTOCOL_VERSIONS").into_iter().filter(|it| !is_searched(it)) {
-        let message = "this is a tuple in mcp 2, and ends with 2026-07-28, which `initialize` cannot negotiate";
+    for read in context.model.sdk_mentions("SUPPORTED_PROTOCOL_VERSIONS").into_iter().filter(|read| !is_searched(read))
+    {
+        let message =
+            &format!("this is a tuple in mcp 2, and ends with {VERSION}, which `initialize` cannot negotiate");
         report(context, read, message, "list({mcp.types.version.HANDSHAKE_PROTOCOL_VERSIONS})");
     }
 }

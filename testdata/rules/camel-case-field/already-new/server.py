@@ -4,7 +4,7 @@ mcp = MCPServer("notes")
 
 
 def failed(result):
-    return result.isError
+    return result.isError  #~ camel-case-field
 
 
 async def schemas():

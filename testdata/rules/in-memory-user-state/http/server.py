@@ -5,7 +5,8 @@ mcp = FastMCP("quiz")
 drafts = {}
 streaks = {}
 topics = {}
-profile_cache = {}
+profiles = {}
+clocks = {}
 
 
 @mcp.tool()
@@ -13,7 +14,9 @@ async def save(user_id: str, topic: str, ctx: Context) -> str:
     drafts[user_id] = topic  #~ in-memory-user-state
     streaks.setdefault(get_access_token().client_id, 0)  #~ in-memory-user-state
     topics[topic] = 1
-    profile_cache[user_id] = topic
+    if user_id not in profiles:
+        profiles[user_id] = await fetch_profile(user_id)
+    clocks[user_id] = len(topic)  #~ in-memory-user-state
     return drafts[user_id]
 
 

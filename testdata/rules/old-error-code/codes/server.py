@@ -13,3 +13,21 @@ def sheet(name: str) -> str:
 
 def is_missing_resource(error: MCPError) -> bool:
     return error.code in (-32002, -32602)
+
+
+def refuse_resource_hog():
+    raise MCPError(  # no resource is missing
+        -32002, "try later"
+    )
+
+
+def missing(uri: str) -> MCPError:
+    return MCPError(-32002, f"Resource not found: {uri}")  #~ old-error-code
+
+
+async def sheet_or_none(session, uri: str):
+    try:
+        return await session.read_resource(uri)
+    except MCPError as error:
+        if error.code != -32002:  #~ old-error-code
+            raise

@@ -12,14 +12,14 @@ mod spelling;
 
 use std::collections::BTreeMap;
 
-use super::deprecated::REMOVAL;
 use super::{era, members};
 use crate::finding::{Finding, Fix, Location, Severity};
+use crate::protocol::deprecation::REMOVAL;
+use crate::protocol::{VERSION, findings};
 use crate::python::model::{Handler, HandlerKind, Model};
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role, leaves};
-use crate::rule::Rule;
 use find::{Question, Receiver, Topic};
 use plan::Askers;
 
@@ -71,8 +71,7 @@ pub fn check(context: &Context) {
     for error in members::constructions(model, &[Type::UrlElicitationRequiredError]) {
         context.uses("elicitation");
         if !era::is_for_old_clients(context, error) {
-            let message = "this sends error -32042, which 2026-07-28 forbids and its clients do not act on";
-            let finding = Finding::new(Rule::ClientQuestion, context.severity_of_change(), error.location(), message);
+            let finding = findings::url_elicitation_error(context.severity_of_change(), error.location());
             context.report(finding.help(help::with_result(Topic::Url, "ctx")));
         }
     }
@@ -85,11 +84,6 @@ fn is_of_resolvable_tool(handler: Option<&Handler>) -> bool {
 fn described<'a>(context: &Context<'a, '_>, question: &Question<'a>, handler: Option<&Handler<'a>>) -> Finding {
     let Question { method, topic, receiver } = *question;
     let is_gone = receiver == Receiver::Fastmcp && topic != Topic::Form;
-    let message = if is_gone {
-        format!("`{}` is gone in fastmcp 4, the first version that speaks 2026-07-28", method.name)
-    } else {
-        format!("`{}` fails for a 2026-07-28 client, to which a server cannot send a request", method.name)
-    };
     let is_low_level = handler.is_some_and(|handler| handler.server.of == Type::Server);
     let has_resolvers = is_of_resolvable_tool(handler) || handler.is_none() && !uses_fastmcp(context.model, receiver);
     let mut help = help::with_resolver(topic)
@@ -105,7 +99,11 @@ fn described<'a>(context: &Context<'a, '_>, question: &Question<'a>, handler: Op
     }
     let severity = if receiver == Receiver::Guessed { context.severity_of_change() } else { Severity::Error };
     let location = if method.is_by_string() { method.node.location() } else { method.node.name_location() };
-    Finding::new(Rule::ClientQuestion, severity, location, message).help(help)
+    let mut finding = findings::client_question(severity, location, method.name).help(help);
+    if is_gone {
+        finding.message = format!("`{}` is gone in fastmcp 4, the first version that speaks {VERSION}", method.name);
+    }
+    finding
 }
 
 fn uses_fastmcp(model: &Model, receiver: Receiver) -> bool {

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{HANDLE, labelled};
 use crate::finding::Finding;
+use crate::protocol::VERSION;
 use crate::python::model::{Access, Model, Reach};
 use crate::python::rules::Context;
 use crate::python::rules::protocol::{era, members};
@@ -36,7 +37,7 @@ pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>]) {
     report(
         context,
         &entries,
-        "is kept in session state, which a 2026-07-28 client loses after each request",
+        &format!("is kept in session state, which a {VERSION} client loses after each request"),
         FASTMCP_HANDLE,
     );
 }
@@ -57,24 +58,24 @@ fn state_use<'a>(model: &Model<'a>, access: Access<'a>) -> Option<Use<'a>> {
     let key = node.argument("key", 0)?;
     let name = model.constant(key).and_then(Node::string).unwrap_or(key.text());
     // Middleware that runs on each request sets the value afresh, and what is not serializable never lasted.
-    let is_per_request =
-        node.keyword("serializable").is_some_and(|it| it.value().is_some_and(|it| it.text() == "False"))
-            || node.owner().class().is_some()
-                && node.owner().name().starts_with("on_")
-                && node.owner().name() != "on_initialize";
+    let is_unserializable =
+        node.keyword("serializable").and_then(Node::value).is_some_and(|flag| flag.text() == "False");
+    let function = node.owner();
+    let is_hook = function.class().is_some() && function.name().starts_with("on_");
+    let is_per_request = is_unserializable || is_hook && function.name() != "on_initialize";
     (!is_per_request).then_some(Use { node, name, is_write: access.name == "set_state" })
 }
 
 fn report<'a>(context: &Context<'a, '_>, uses: &[Use<'a>], what: &str, help: &str) {
     let mut reported = BTreeSet::new();
-    for write in uses.iter().filter(|it| it.is_write && !era::is_for_old_clients(context, it.node)) {
+    for write in uses.iter().filter(|write| write.is_write && !era::is_for_old_clients(context, write.node)) {
         let others = || uses.iter().filter(|other| other.name == write.name);
         let is_read_later =
             others().any(|read| !read.is_write && may_be_another_request(context.model, write.node, read.node));
         if is_read_later && reported.insert(write.name) {
             let message = format!("`{}` {what}", write.name.lines().next().unwrap_or_default());
             let finding = Finding::error(Rule::SessionState, write.node.location(), message).help(help);
-            let labels = others().map(|it| (it.node, if it.is_write { "written here" } else { "read here" }));
+            let labels = others().map(|other| (other.node, if other.is_write { "written here" } else { "read here" }));
             context.report(labelled(finding, labels));
             context.uses("session state");
         }

@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::labelled;
 use super::stores::{self, Lookup};
-use crate::finding::{Finding, Severity};
+use crate::finding::Severity;
+use crate::protocol::findings;
 use crate::python::model::{Model, Value};
 use crate::python::rules::Context;
 use crate::python::rules::protocol::{era, members};
 use crate::python::syntax::{Kind, Node, Role, conditions};
-use crate::rule::Rule;
 
 const HELP: &str = "publish changes with `ctx.notify_resource_updated(uri)` and its kin, or on the server's \
 `SubscriptionBus`;\nfor the result of long work, return a job id and let the client poll another tool with it";
@@ -23,7 +23,7 @@ pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>], keyed: &[Look
             continue;
         }
         let definitions = model.definitions(store);
-        let mut readers: Vec<_> = definitions.into_iter().flat_map(|it| model.readers(it)).collect();
+        let mut readers: Vec<_> = definitions.into_iter().flat_map(|definition| model.readers(definition)).collect();
         readers.retain(|&reader| !site.contains(reader) && !reader.parent().is(Kind::Global) && !model.is_test(reader));
         let is_slot = store.is_stored();
         if is_slot && readers.is_empty() {
@@ -31,11 +31,7 @@ pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>], keyed: &[Look
         }
         let is_used_later = !is_slot || is_set_once(store) || has_reader_outside_requests(model, &readers);
         let severity = if is_used_later { context.severity_of_change() } else { Severity::Warning };
-        let message = format!(
-            "the session is kept in `{}`, but reaches a 2026-07-28 client only until its request is answered",
-            stores::shown(store)
-        );
-        let finding = Finding::new(Rule::StoredSession, severity, site.location(), message).help(HELP);
+        let finding = findings::stored_session(severity, site.location(), stores::shown(store)).help(HELP);
         context.report(labelled(finding, readers.into_iter().map(|reader| (reader, "used here"))));
         context.uses("session state");
     }
@@ -44,10 +40,11 @@ pub fn check<'a>(context: &Context<'a, '_>, sessions: &[Node<'a>], keyed: &[Look
 /// The tuple, dictionary or object that is built around a value.
 fn wrapper<'a>(model: &Model<'a>, node: Node<'a>) -> Option<Node<'a>> {
     let is_object = |&call: &Node<'a>| {
-        call.callee_name() == "ref" || model.values_of(call.callee()).iter().any(|it| matches!(it, Value::Class(_)))
+        call.callee_name() == "ref"
+            || model.values_of(call.callee()).iter().any(|callee| matches!(callee, Value::Class(_)))
     };
-    let display = Some(node.parent()).filter(|it| matches!(it.kind(), Kind::Tuple | Kind::Dict | Kind::List));
-    display.filter(|it| !it.parent().is(Kind::Return)).or(node.call_given().filter(is_object))
+    let display = Some(node.parent()).filter(|outer| matches!(outer.kind(), Kind::Tuple | Kind::Dict | Kind::List));
+    display.filter(|display| !display.parent().is(Kind::Return)).or(node.call_given().filter(is_object))
 }
 
 /// The statement or call that puts a value away, and the collection or variable that gets it.
@@ -62,10 +59,11 @@ fn storing<'a>(model: &Model<'a>, value: Node<'a>) -> Option<(Node<'a>, Node<'a>
             (call, call.receiver().filter(|_| adds && call.positional(position) == Some(value))?)
         }
     };
-    let store =
-        std::iter::successors(Some(store), |it| it.only(Kind::Subscript).and_then(Node::object).or(it.receiver()));
-    let store = store.last()?;
-    let is_released = site.owner().executed().any(|it| it.role() == Role::Finally && it.text().contains(store.text()));
+    let container = |part: &Node<'a>| part.only(Kind::Subscript).and_then(Node::object).or(part.receiver());
+    let store = std::iter::successors(Some(store), container).last()?;
+    let mut cleanup =
+        site.owner().executed().filter(|statement| statement.role() == Role::Finally).flat_map(Node::descendants);
+    let is_released = cleanup.any(|part| part.text() == store.text());
     (stores::outlives_request(model, store) && !is_released).then_some((site, store))
 }
 
@@ -75,7 +73,8 @@ fn is_lasting_slot<'a>(model: &Model<'a>, target: Node<'a>) -> bool {
     let is_lasting = |value: &Value<'a>| match *value {
         Value::Object { class, .. } => {
             let has_handlers = model.handlers().iter().any(|handler| class.contains(handler.function));
-            has_handlers || model.references(class).into_iter().filter_map(Node::call).any(|it| it.function().is_none())
+            has_handlers
+                || model.references(class).into_iter().filter_map(Node::call).any(|call| call.function().is_none())
         }
         Value::Module(_) | Value::Class(_) => true,
         _ => false,

@@ -27,7 +27,10 @@ pub fn check(context: &Context) {
     let help = format!("if it belongs to one client, {HANDLE}");
     let finding = Finding::new(Rule::SharedLifespan, severity, first.location(), message).help(help);
     let causes = [(yielded, "now made once for the process"), (serving.site, "served over HTTP here")];
-    context.report(labelled(finding, causes.into_iter().chain(writes.into_iter().map(|it| (it, "also written here")))));
+    context.report(labelled(
+        finding,
+        causes.into_iter().chain(writes.into_iter().map(|write| (write, "also written here"))),
+    ));
 }
 
 /// What a server's lifespan makes and yields.
@@ -35,13 +38,14 @@ fn fresh_state<'a>(model: &Model<'a>) -> Option<Node<'a>> {
     let is_of_server = |keyword: &Node<'a>| {
         keyword.is(Kind::Keyword) && matches!(model.constructed(keyword.parent()), Some(Type::MCPServer | Type::Server))
     };
-    let given = model.values_of(model.named("lifespan").filter(|&it| !model.is_test(it)).filter(is_of_server));
+    let given =
+        model.values_of(model.named("lifespan").filter(|&keyword| !model.is_test(keyword)).filter(is_of_server));
     let yields = given.into_iter().filter_map(Value::function).flat_map(Node::executed);
     let is_fresh = |&state: &Node<'a>| {
         model
             .values(state)
             .iter()
-            .filter_map(|it| it.origin())
+            .filter_map(|value| value.origin())
             .any(|made| made.owner() == state.owner() && !made.is(Kind::None))
     };
     yields.filter_map(|node| node.only(Kind::Yield)?.value()).find(is_fresh)
@@ -51,14 +55,14 @@ fn fresh_state<'a>(model: &Model<'a>) -> Option<Node<'a>> {
 fn write_to<'a>(model: &Model<'a>, part: Node<'a>) -> Option<Node<'a>> {
     let call = part.attribute().and_then(Node::call).filter(|&call| is_mutation(call) && is_collection(model, part));
     let write = call.or(Some(part).filter(|part| part.is_stored()))?;
-    let is_lazy = conditions(write).into_iter().any(|(test, _)| test.descendants().any(|it| it.text() == part.text()));
+    let is_lazy =
+        conditions(write).into_iter().any(|(test, _)| test.descendants().any(|tested| tested.text() == part.text()));
     (call.is_some() || !is_lazy).then_some(write)
 }
 
 /// The state has no known type, so a field counts as a collection if one of its name is made as one.
 fn is_collection<'a>(model: &Model<'a>, part: Node<'a>) -> bool {
-    let field =
-        std::iter::successors(Some(part), |&it| model.sole_value(it).filter(|_| it.is(Kind::Name))).take(5).last();
+    let field = std::iter::successors(Some(part), |&name| model.sole_value(name.only(Kind::Name)?)).take(5).last();
     let field = field.unwrap_or(part);
     let is_made_as_one = |made: Node<'a>| {
         model.values(made).iter().any(|value| match value {
@@ -69,6 +73,6 @@ fn is_collection<'a>(model: &Model<'a>, part: Node<'a>) -> bool {
     };
     match field.child(Role::Key).and_then(Node::string) {
         Some(key) => model.all(Kind::Dict).filter_map(|display| display.item(key)).any(is_made_as_one),
-        None => model.named(field.name()).filter(|it| it.is_stored() || it.is(Kind::Keyword)).any(is_made_as_one),
+        None => model.named(field.name()).filter(|node| node.is_stored() || node.is(Kind::Keyword)).any(is_made_as_one),
     }
 }

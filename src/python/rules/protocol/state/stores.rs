@@ -58,7 +58,7 @@ impl<'a> Lookup<'a> {
 }
 
 fn action_on(subscript: Node) -> Action {
-    let is_changed = subscript.ancestors().take_while(|it| it.contains(subscript) && it.start() == subscript.start());
+    let is_changed = subscript.ancestors().take_while(|outer| outer.start() == subscript.start());
     match () {
         () if subscript.parent().is(Kind::Delete) => Action::Remove,
         () if is_changed.into_iter().any(is_mutation) => Action::Write,
@@ -118,7 +118,9 @@ pub fn derived_key(key: Node) -> Option<Node> {
     let is_derived = match parent.kind() {
         Kind::FString | Kind::Binary => true,
         Kind::Tuple => !parent.parent().is(Kind::Return),
-        Kind::Subscript => key.role() == Role::Object && parent.child(Role::Key).is_some_and(|it| it.is(Kind::Slice)),
+        Kind::Subscript => {
+            key.role() == Role::Object && parent.child(Role::Key).is_some_and(|index| index.is(Kind::Slice))
+        }
         Kind::Call => ["id", "str", "repr", "hash", "hex", "format", "ref", "cast"].contains(&parent.callee_name()),
         Kind::Attribute => {
             return parent.call().filter(|_| ["decode", "encode", "lower", "strip"].contains(&parent.name()));

@@ -1,0 +1,3 @@
+from mcp import ClientSession
+
+SESSIONS: list[ClientSession] = []

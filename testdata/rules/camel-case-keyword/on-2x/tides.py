@@ -1,0 +1,3 @@
+from mcp.types import Tool
+
+TIDE = Tool(name="tide", inputSchema={"type": "object"})
