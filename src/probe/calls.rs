@@ -12,6 +12,7 @@ use super::script::{Script, method_answered_by};
 use super::session::Session;
 use super::{Stop, header_parameters, json_file};
 use crate::finding::Problem;
+use crate::protocol::method::CALL_TOOL;
 use crate::rule::Rule;
 
 const MAX_ROUNDS: usize = 20;
@@ -47,7 +48,7 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Problem> {
 
 impl Call {
     pub(super) fn request(&self, session: &Session, tools: &Listing) -> Request {
-        let mut request = session.prepare("tools/call", json!({"name": self.name, "arguments": self.arguments}));
+        let mut request = session.prepare(CALL_TOOL, json!({"name": self.name, "arguments": self.arguments}));
         if let Some(tool) = tools.get(&self.name).filter(|_| session.is_modern()) {
             let headers = header_parameters::headers(&tool["inputSchema"], &request.body["params"]["arguments"]);
             request.headers.extend(headers);

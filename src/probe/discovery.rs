@@ -6,9 +6,11 @@ use serde_json::json;
 
 use super::checks::failure;
 use super::exchange::{Exchange, Failure};
-use super::protocol::{self, DISCOVER, FIRST_WITH_VERSION_HEADER};
+use super::requests;
 use super::session::Session;
 use super::{Probe, Stop};
+use crate::protocol::FIRST_VERSION_WITH_HEADER;
+use crate::protocol::method::{DISCOVER, PING};
 
 /// How long to wait for what a server that is up sends at once or never.
 const PATIENCE: Duration = Duration::from_secs(5);
@@ -22,7 +24,7 @@ pub fn fragile_greeting<'a>(probe: &'a Probe<'a>) -> Result<Option<Exchange>, St
         return Ok(None);
     }
     let mut session = Session::open(probe)?;
-    let ping = session.exchange(protocol::modern("ping", json!({})), probe.deadline());
+    let ping = session.exchange(requests::modern(PING, json!({})), probe.deadline());
     if matches!(ping.answer, Err(Failure::Silent | Failure::Unreachable(_))) {
         failure::check(probe, &ping)?;
     }
@@ -30,7 +32,7 @@ pub fn fragile_greeting<'a>(probe: &'a Probe<'a>) -> Result<Option<Exchange>, St
         return Ok(None);
     }
     let initialize = session.initialize();
-    Ok((!session.version().is_empty() && session.version() < FIRST_WITH_VERSION_HEADER).then_some(initialize))
+    Ok((!session.version().is_empty() && session.version() < FIRST_VERSION_WITH_HEADER).then_some(initialize))
 }
 
 pub fn patience(probe: &Probe) -> Instant {
@@ -40,12 +42,12 @@ pub fn patience(probe: &Probe) -> Instant {
 /// On stdio, silence may mean a legacy server or a slow start. An `initialize` tells them apart within one timeout.
 pub fn discover<'a>(probe: &'a Probe<'a>) -> Result<(Session<'a>, Exchange), Stop> {
     let (mut session, deadline) = (Session::open(probe)?, probe.deadline());
-    let request = protocol::modern(DISCOVER, json!({}));
+    let request = requests::modern(DISCOVER, json!({}));
     let mut discover = session.exchange(request.clone(), if probe.is_http() { deadline } else { patience(probe) });
     if probe.is_http() || !matches!(discover.answer, Err(Failure::Silent)) {
         return Ok((session, discover));
     }
-    let mut nudge = protocol::initialize();
+    let mut nudge = requests::initialize();
     nudge.body["id"] = "nudge".into();
     session.tell(nudge);
     session.wait(&mut discover, deadline, |_| false);

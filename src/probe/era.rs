@@ -9,10 +9,13 @@ use super::checks::{access, failure};
 use super::discovery::{discover, fragile_greeting, patience};
 use super::exchange::{Exchange, Failure};
 use super::findings::Flaw;
-use super::protocol::{self, DISCOVER, FIRST_WITH_VERSION_HEADER, HEADER_MISMATCH, MODERN, TOOLS, VERSION_HEADER};
+use super::requests::{self, NO_SUCH_VERSION};
 use super::session::Session;
 use super::transport::{HttpSse, http};
 use super::{Probe, Stop};
+use crate::protocol::code::HEADER_MISMATCH;
+use crate::protocol::method::{DISCOVER, PING, TOOLS};
+use crate::protocol::{FIRST_VERSION_WITH_HEADER, VERSION, header};
 use crate::rule::Rule;
 
 const MOVE_TO_CURRENT_SDK: &str = "\
@@ -63,7 +66,7 @@ impl Eras {
         }
         let (mut session, discover) = discover(probe)?;
         if discover.code() == Some(HEADER_MISMATCH) {
-            self.modern = vec![MODERN.to_owned()];
+            self.modern = vec![VERSION.to_owned()];
         }
         access::check(probe, &discover)?;
         if matches!(discover.answer, Err(Failure::Malformed { .. } | Failure::Oversized | Failure::Flooded))
@@ -72,21 +75,21 @@ impl Eras {
             failure::check(probe, &discover)?;
         }
         let versions = discover.result().and_then(|result| result["supportedVersions"].as_array());
-        if let Some(versions) = versions.filter(|versions| versions.contains(&MODERN.into())) {
+        if let Some(versions) = versions.filter(|versions| versions.contains(&VERSION.into())) {
             self.modern = versions.iter().filter_map(|version| Some(version.as_str()?.to_owned())).collect();
-            self.modern.retain(|version| version.as_str() >= MODERN);
+            self.modern.retain(|version| version.as_str() >= VERSION);
             session.accept(&discover)?;
             return Ok(Ok(Greeted::new(session, discover)));
         }
         if discover.answer.is_err() || !serves_modern_requests(&mut session) {
             return Ok(Err(Box::new(discover)));
         }
-        self.modern = vec![MODERN.to_owned()];
+        self.modern = vec![VERSION.to_owned()];
         let fault = match discover.result() {
-            Some(_) => format!("does not list {MODERN} in `supportedVersions`"),
+            Some(_) => format!("does not list {VERSION} in `supportedVersions`"),
             None => format!("gets {}", discover.outcome()),
         };
-        let message = format!("the server takes {MODERN} requests, but `{DISCOVER}` {fault}");
+        let message = format!("the server takes {VERSION} requests, but `{DISCOVER}` {fault}");
         let flaw = Flaw::error(Rule::InvalidDiscover, message);
         probe.findings.add(&discover, flaw.help("Clients take such a server for a legacy one."));
         let mut greeted = Greeted::new(session, discover);
@@ -122,18 +125,19 @@ impl Eras {
     pub fn report_legacy_only(&self, discover: &Exchange, legacy: &mut Greeted) {
         let probe = legacy.session.probe;
         let flaw = if matches!(self.legacy, Legacy::Speaks { over_sse: true, .. }) {
-            let message = format!("this is an HTTP+SSE endpoint, which {MODERN} clients cannot use");
+            let message = format!("this is an HTTP+SSE endpoint, which {VERSION} clients cannot use");
             Flaw::error(Rule::SseEndpoint, message)
                 .help("Serve Streamable HTTP, and give clients that URL. Many servers already have it at `/mcp`.")
         } else {
             let mut help = MOVE_TO_CURRENT_SDK.to_owned();
             if probe.is_http() && ignores_version_header(&mut legacy.session) {
                 help += &format!(
-                    "\nIf it is already migrated, a proxy or gateway is likely dropping `{VERSION_HEADER}`: \
-                    a nonsense value in that header was accepted too. Have it forward that header and every `Mcp-*` one."
+                    "\nIf it is already migrated, a proxy or gateway is likely dropping `{version_header}`: \
+                    a nonsense value in that header was accepted too. Have it forward that header and every `Mcp-*` one.",
+                    version_header = header::VERSION
                 );
             }
-            Flaw::error(Rule::LegacyOnly, format!("the server needs `initialize`, so {MODERN} clients cannot use it"))
+            Flaw::error(Rule::LegacyOnly, format!("the server needs `initialize`, so {VERSION} clients cannot use it"))
                 .help(help)
         };
         probe.findings.add(discover, flaw);
@@ -145,7 +149,7 @@ impl Eras {
             (true, Legacy::Speaks { .. }) => Some("legacy"),
             (true, _) => None,
             (false, Legacy::Speaks { .. }) => Some("both"),
-            (false, _) => Some(MODERN),
+            (false, _) => Some(VERSION),
         }
     }
 
@@ -188,11 +192,11 @@ pub fn report_neither(probe: &Probe, discover: &Exchange, initialize: &Exchange)
 
 /// A legacy server may serve the request too, but without a `resultType`.
 fn serves_modern_requests(session: &mut Session) -> bool {
-    let exchange = session.exchange(protocol::modern(TOOLS.method, json!({})), patience(session.probe));
+    let exchange = session.exchange(requests::modern(TOOLS.method, json!({})), patience(session.probe));
     exchange.result().is_some_and(|result| result.get("resultType").is_some())
 }
 
 fn ignores_version_header(session: &mut Session) -> bool {
-    let ping = session.prepare("ping", json!({})).with_header(VERSION_HEADER, protocol::NO_SUCH_VERSION);
-    session.version() >= FIRST_WITH_VERSION_HEADER && session.exchange(ping, patience(session.probe)).result().is_some()
+    let ping = session.prepare(PING, json!({})).with_header(header::VERSION, NO_SUCH_VERSION);
+    session.version() >= FIRST_VERSION_WITH_HEADER && session.exchange(ping, patience(session.probe)).result().is_some()
 }

@@ -3,8 +3,9 @@
 use serde_json::Value;
 use ureq::http::HeaderName;
 
-use super::protocol::{PARAMETER_HEADER_PREFIX, header_value};
+use super::requests::header_value;
 use super::schema;
+use crate::protocol::header;
 
 const KEYWORD: &str = "x-mcp-header";
 
@@ -22,7 +23,14 @@ pub fn headers(schema: &Value, arguments: &Value) -> Vec<(String, String)> {
             value @ (Value::Number(_) | Value::Bool(_)) => value.to_string(),
             _ => return None,
         };
-        Some((format!("{PARAMETER_HEADER_PREFIX}{}", annotation.name()?), text))
+        Some((
+            format!(
+                "{parameter_prefix_header}{}",
+                parameter_prefix_header = header::PARAMETER_PREFIX,
+                annotation.name()?
+            ),
+            text,
+        ))
     };
     annotations(schema, Some(Vec::new())).iter().filter_map(header).collect()
 }

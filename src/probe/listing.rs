@@ -9,9 +9,10 @@ use serde_json::{Value, json};
 use super::Stop;
 use super::exchange::{Exchange, Failure};
 use super::findings::Flaw;
-use super::protocol::{List, METHOD_NOT_FOUND, TEMPLATES};
 use super::session::Session;
 use super::size::{self, Size};
+use crate::protocol::code::METHOD_NOT_FOUND;
+use crate::protocol::method::{List, TEMPLATES};
 use crate::rule::Rule;
 
 const MAX_PAGES: usize = 1000;

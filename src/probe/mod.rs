@@ -11,7 +11,7 @@ mod header_parameters;
 mod json_file;
 mod listing;
 mod proof;
-mod protocol;
+mod requests;
 mod schema;
 mod script;
 mod secrets;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::protocol::{ELICIT, LIST_ROOTS, SAMPLE};
+use crate::protocol::method::{ELICIT, LIST_ROOTS, PING, SAMPLE};
 
 #[derive(Default)]
 pub struct Script {
@@ -20,7 +20,7 @@ impl Script {
     pub fn answer(&mut self, question: &Value) -> Option<Value> {
         let (method, params) = (question["method"].as_str()?, &question["params"]);
         let default = match method {
-            "ping" => return Some(json!({})),
+            PING => return Some(json!({})),
             ELICIT => json!({"action": "cancel"}),
             SAMPLE => json!({"role": "assistant", "model": "none", "content": {"type": "text", "text": "ok"}}),
             LIST_ROOTS => json!({"roots": []}),

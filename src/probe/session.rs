@@ -7,12 +7,15 @@ use ureq::http::Method;
 
 use super::checks::{access, envelope, failure};
 use super::exchange::{Exchange, Failure, Request};
-use super::protocol::{self, MODERN, SESSION_HEADER, VERSION_HEADER};
+use super::requests;
 use super::script::Script;
 use super::size::Size;
 use super::transcript::one_line;
 use super::transport::{self, Event, Transport};
 use super::{Probe, Stop};
+use crate::protocol::code::METHOD_NOT_FOUND;
+use crate::protocol::method::INITIALIZED;
+use crate::protocol::{VERSION, header};
 
 const MAX_ASIDES: usize = 16;
 /// Of a larger one, only the method is kept, and whether it is a request.
@@ -50,17 +53,17 @@ impl<'a> Session<'a> {
     }
 
     pub fn version(&self) -> &str {
-        self.handshake.as_ref().map_or(MODERN, |handshake| handshake.version.as_deref().unwrap_or_default())
+        self.handshake.as_ref().map_or(VERSION, |handshake| handshake.version.as_deref().unwrap_or_default())
     }
 
     /// Tries the legacy handshake, after which this is a legacy session whatever came of it.
     pub fn initialize(&mut self) -> Exchange {
         self.handshake = Some(Handshake::default());
-        let exchange = self.exchange(protocol::initialize(), self.probe.deadline());
+        let exchange = self.exchange(requests::initialize(), self.probe.deadline());
         if let Some(version) = exchange.result().and_then(|result| result["protocolVersion"].as_str()) {
-            let session_id = exchange.header(SESSION_HEADER).map(str::to_owned);
+            let session_id = exchange.header(header::SESSION).map(str::to_owned);
             self.handshake = Some(Handshake { version: Some(version.to_owned()), session_id });
-            self.tell(protocol::notification("notifications/initialized", json!({})));
+            self.tell(requests::notification(INITIALIZED, json!({})));
         }
         exchange
     }
@@ -76,16 +79,16 @@ impl<'a> Session<'a> {
     /// A correct request of this session's era.
     pub fn prepare(&self, method: &str, params: Value) -> Request {
         if self.is_modern() {
-            protocol::modern(method, params)
+            requests::modern(method, params)
         } else {
-            self.in_session(protocol::message(method, params))
+            self.in_session(requests::message(method, params))
         }
     }
 
     fn in_session(&self, mut request: Request) -> Request {
         if let Some(Handshake { version, session_id }) = &self.handshake {
-            let version = version.as_deref().map(|version| (VERSION_HEADER, protocol::header_value(version)));
-            let headers = version.into_iter().chain(session_id.clone().map(|id| (SESSION_HEADER, id)));
+            let version = version.as_deref().map(|version| (header::VERSION, requests::header_value(version)));
+            let headers = version.into_iter().chain(session_id.clone().map(|id| (header::SESSION, id)));
             request.headers.extend(headers.map(|(name, value)| (name.to_owned(), value)));
         }
         request
@@ -179,7 +182,7 @@ impl<'a> Session<'a> {
         let mut reply = json!({"jsonrpc": "2.0", "id": question["id"]});
         match self.script.answer(question) {
             Some(result) => reply["result"] = result,
-            None => reply["error"] = json!({"code": protocol::METHOD_NOT_FOUND, "message": "Method not found"}),
+            None => reply["error"] = json!({"code": METHOD_NOT_FOUND, "message": "Method not found"}),
         }
         self.tell(Request::post(reply));
     }

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::exchange::{Exchange, Failure, Head, Request};
-use super::protocol::{CAPABILITIES_KEY, CLIENT_INFO_KEY};
 use super::target::Target;
+use crate::protocol::meta;
 use crate::report::counted;
 
 const WIDTH: usize = 100;
@@ -22,8 +22,8 @@ pub fn request(target: &Target, place: Option<&str>, request: &Request) -> Strin
     let mut body = target.secrets.redact_json(&request.body);
     if let Some(meta) = body.pointer_mut("/params/_meta").and_then(Value::as_object_mut) {
         // The same in every request, and long.
-        meta.shift_remove(CLIENT_INFO_KEY);
-        meta.entry(CAPABILITIES_KEY).and_modify(|capabilities| *capabilities = "…".into());
+        meta.shift_remove(meta::CLIENT_INFO);
+        meta.entry(meta::CAPABILITIES).and_modify(|capabilities| *capabilities = "…".into());
     }
     if !body.is_null() {
         lines.extend(json(&body, "/params/_meta"));

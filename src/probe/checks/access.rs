@@ -3,11 +3,12 @@
 use super::oauth;
 use crate::probe::exchange::{Exchange, Failure};
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{
-    HEADER_MISMATCH, METHOD_HEADER, MODERN, VERSION_HEADER, is_encoded, is_list, named_parameter,
-};
+use crate::probe::requests::is_encoded;
 use crate::probe::target::Remote;
 use crate::probe::{Probe, Stop};
+use crate::protocol::code::HEADER_MISMATCH;
+use crate::protocol::method::{is_list, named_parameter};
+use crate::protocol::{VERSION, header};
 use crate::rule::Rule;
 
 const FORWARD_HEADERS: &str = "\
@@ -55,12 +56,12 @@ pub fn check_rate_limit(exchange: &Exchange) -> Result<(), Stop> {
 
 fn dropped_header(exchange: &Exchange) -> Option<Flaw> {
     let (request, complaint) = (&exchange.request, exchange.complaint());
-    request.header(METHOD_HEADER)?;
+    request.header(header::METHOD)?;
     let sent = || request.headers.iter().map(|(name, _)| name.as_str());
     let named = sent().rfind(|name| complaint.contains(&name.to_lowercase()));
     let says_missing = ["missing", "absent", "required"].iter().any(|word| complaint.contains(word));
     // A legacy server has its own reasons to complain of the version header.
-    let is_missed = exchange.status() == Some(400) && says_missing && named.is_some_and(|name| name != VERSION_HEADER);
+    let is_missed = exchange.status() == Some(400) && says_missing && named.is_some_and(|name| name != header::VERSION);
     (exchange.code() == Some(HEADER_MISMATCH) || is_missed).then(|| {
         let header = named.map_or("an `Mcp-*` header".to_owned(), |name| format!("`{name}`"));
         let message =
@@ -93,7 +94,7 @@ fn refused_host(remote: &Remote, exchange: &Exchange) -> Option<Flaw> {
 /// Only lists are judged, since the errors of a tool may speak of sessions of its own.
 fn check_session(probe: &Probe, exchange: &Exchange) -> Result<(), Stop> {
     let (request, complaint) = (&exchange.request, exchange.complaint());
-    let is_modern_list = request.header(VERSION_HEADER) == Some(MODERN) && is_list(request.method());
+    let is_modern_list = request.header(header::VERSION) == Some(VERSION) && is_list(request.method());
     if is_modern_list && ["session", "initializ"].iter().any(|word| complaint.contains(word)) {
         return Err(probe.stop(exchange, needs_session(request.method())));
     }

@@ -5,9 +5,9 @@ use serde_json::Value;
 use crate::probe::Probe;
 use crate::probe::exchange::Exchange;
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{
-    DISCOVER, OLD_RESOURCE_NOT_FOUND, OLD_URL_ELICITATION, SERVER_INFO_KEY, is_list, named_parameter,
-};
+use crate::protocol::code::{OLD_RESOURCE_NOT_FOUND, OLD_URL_ELICITATION};
+use crate::protocol::meta;
+use crate::protocol::method::{DISCOVER, READ_RESOURCE, is_list, named_parameter};
 use crate::rule::Rule;
 
 /// Kept for the specification, which has not yet given them a meaning.
@@ -31,9 +31,12 @@ pub fn check_discover(probe: &Probe, discover: &Exchange) {
     if !result["capabilities"].is_object() {
         probe.findings.add(discover, Flaw::error(Rule::InvalidDiscover, format!("`{DISCOVER}` has no `capabilities`")));
     }
-    if !result["_meta"][SERVER_INFO_KEY]["name"].is_string() {
+    if !result["_meta"][meta::SERVER_INFO]["name"].is_string() {
         let flaw = Flaw::warning(Rule::AnonymousServer, format!("`{DISCOVER}` does not say which server this is"));
-        let help = format!("Put `\"{SERVER_INFO_KEY}\": {{\"name\": …, \"version\": …}}` in each result's `_meta`.");
+        let help = format!(
+            "Put `\"{server_info_key}\": {{\"name\": …, \"version\": …}}` in each result's `_meta`.",
+            server_info_key = meta::SERVER_INFO
+        );
         probe.findings.add(discover, flaw.help(help));
     }
 }
@@ -90,7 +93,7 @@ fn result_type(method: &str, result: &Value) -> Option<Flaw> {
 }
 
 fn cache_hints(method: &str, result: &Value) -> Option<Flaw> {
-    let is_cached = is_list(method) || [DISCOVER, "resources/read"].contains(&method);
+    let is_cached = is_list(method) || [DISCOVER, READ_RESOURCE].contains(&method);
     if !is_cached || result["resultType"] == "input_required" {
         return None;
     }

@@ -8,18 +8,18 @@ use crate::probe::Stop;
 use crate::probe::era::Greeted;
 use crate::probe::exchange::{Failure, Request};
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{
-    self, HEADER_MISMATCH, METHOD_HEADER, METHOD_NOT_FOUND, NAME_HEADER, NO_SUCH_VERSION, NOWHERE,
-    PARAMETER_HEADER_PREFIX, PROMPTS, RESOURCES, TOOLS, UNSUPPORTED_VERSION, VERSION_HEADER,
-};
+use crate::probe::requests::{self, NO_SUCH_VERSION, NOWHERE};
 use crate::probe::session::Session;
+use crate::protocol::code::{HEADER_MISMATCH, METHOD_NOT_FOUND, UNSUPPORTED_VERSION};
+use crate::protocol::header;
+use crate::protocol::method::{GET_PROMPT, PROMPTS, RESOURCES, TOOLS};
 use crate::rule::Rule;
 
 pub fn check(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
     let sound = overview.sound_request();
-    check_header(session, &sound, METHOD_HEADER, "completion/complete")?;
+    check_header(session, &sound, header::METHOD, "completion/complete")?;
     // A server that also speaks the old versions may take a request without this header for one of those.
-    expect_mismatch(session, sound.clone().with_header(VERSION_HEADER, NO_SUCH_VERSION), VERSION_HEADER)?;
+    expect_mismatch(session, sound.clone().with_header(header::VERSION, NO_SUCH_VERSION), header::VERSION)?;
     check_parameters(session, overview)?;
     check_origin(session, sound)
 }
@@ -37,7 +37,7 @@ pub fn expect_mismatch(session: &mut Session, request: Request, name: &str) -> R
     let is_excused = match &exchange.answer {
         // A gateway that checks headers owes only the status.
         Err(Failure::Page(_)) => exchange.status() == Some(400),
-        _ => name == VERSION_HEADER && exchange.code() == Some(UNSUPPORTED_VERSION),
+        _ => name == header::VERSION && exchange.code() == Some(UNSUPPORTED_VERSION),
     };
     let Some(fault) = unless_refused(&exchange, 400, HEADER_MISMATCH).filter(|_| !is_excused) else { return Ok(true) };
     let subject = match exchange.request.header(name) {
@@ -54,7 +54,7 @@ pub fn expect_mismatch(session: &mut Session, request: Request, name: &str) -> R
 /// Comes before any real name is sent: were that one in Base64 and refused, the proxy and the server would look alike.
 pub fn check_name(Greeted { session, capabilities, .. }: &mut Greeted) -> Result<(), Stop> {
     let sound = if !capabilities[PROMPTS.capability].is_null() && capabilities[RESOURCES.capability].is_null() {
-        protocol::modern("prompts/get", json!({"name": NOWHERE}))
+        requests::modern(GET_PROMPT, json!({"name": NOWHERE}))
     } else {
         resources::read_of_nothing()
     };
@@ -63,12 +63,14 @@ pub fn check_name(Greeted { session, capabilities, .. }: &mut Greeted) -> Result
     if plain.code() == Some(METHOD_NOT_FOUND) || plain.answer.is_err() {
         return Ok(());
     }
-    check_header(session, &sound, NAME_HEADER, "another-name")?;
-    let encoded = protocol::encoded_header_value(sound.header(NAME_HEADER).unwrap_or_default());
-    let exchange = session.provoke(sound.with_header(NAME_HEADER, &encoded))?;
+    check_header(session, &sound, header::NAME, "another-name")?;
+    let encoded = requests::encoded_header_value(sound.header(header::NAME).unwrap_or_default());
+    let exchange = session.provoke(sound.with_header(header::NAME, &encoded))?;
     if exchange.code() == Some(HEADER_MISMATCH) {
-        let flaw =
-            Flaw::error(Rule::UndecodedHeader, format!("a Base64 `{NAME_HEADER}` that matches the body is refused"));
+        let flaw = Flaw::error(
+            Rule::UndecodedHeader,
+            format!("a Base64 `{name_header}` that matches the body is refused", name_header = header::NAME),
+        );
         session
             .probe
             .findings
@@ -81,7 +83,7 @@ pub fn check_name(Greeted { session, capabilities, .. }: &mut Greeted) -> Result
 fn check_parameters(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
     let with_parameter = session.probe.calls.iter().find_map(|call| {
         let request = call.request(session, overview.listing(TOOLS));
-        let name = request.headers.iter().find(|(name, _)| name.starts_with(PARAMETER_HEADER_PREFIX))?.0.clone();
+        let name = request.headers.iter().find(|(name, _)| name.starts_with(header::PARAMETER_PREFIX))?.0.clone();
         Some((request, name))
     });
     if let Some((request, name)) = with_parameter {

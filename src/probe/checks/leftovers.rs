@@ -6,13 +6,14 @@ use super::{Overview, headers};
 use crate::probe::Stop;
 use crate::probe::exchange::{Exchange, Request};
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{MODERN, NOWHERE, SESSION_HEADER, VERSION_HEADER};
+use crate::probe::requests::NOWHERE;
 use crate::probe::session::Session;
+use crate::protocol::{VERSION, header};
 use crate::rule::Rule;
 
 pub fn check(session: &mut Session, overview: &Overview, initialize: &Exchange) -> Result<(), Stop> {
     let probe = session.probe;
-    if !initialize.complaint().contains(MODERN) {
+    if !initialize.complaint().contains(VERSION) {
         let flaw =
             Flaw::warning(Rule::UnexplainedRefusal, "`initialize` is refused without naming a supported version");
         probe.findings.add(initialize, flaw.help("That error is all that the user of an old client will see."));
@@ -20,13 +21,16 @@ pub fn check(session: &mut Session, overview: &Overview, initialize: &Exchange) 
     if !probe.is_http() {
         return Ok(());
     }
-    headers::expect_mismatch(session, overview.sound_request().without_header(VERSION_HEADER), VERSION_HEADER)?;
+    headers::expect_mismatch(session, overview.sound_request().without_header(header::VERSION), header::VERSION)?;
 
-    let stale = overview.sound_request().with_header(SESSION_HEADER, NOWHERE).with_header("Last-Event-ID", "1");
+    let stale = overview.sound_request().with_header(header::SESSION, NOWHERE).with_header(header::LAST_EVENT, "1");
     let exchange = session.provoke(stale)?;
-    if exchange.result().is_none() || exchange.header(SESSION_HEADER).is_some() {
+    if exchange.result().is_none() || exchange.header(header::SESSION).is_some() {
         let verb = if exchange.result().is_none() { "acts on" } else { "sends" };
-        let message = format!("the server {verb} `{SESSION_HEADER}`, though it has no sessions");
+        let message = format!(
+            "the server {verb} `{session_header}`, though it has no sessions",
+            session_header = header::SESSION
+        );
         probe.findings.add(&exchange, Flaw::warning(Rule::SessionLeftover, message));
     }
 

@@ -8,9 +8,11 @@ use super::access;
 use crate::finding::Severity;
 use crate::probe::findings::Flaw;
 use crate::probe::listing::Listing;
-use crate::probe::protocol::{self, INVALID_PARAMS, List, NOWHERE, RESOURCES, TOOLS};
+use crate::probe::requests::{self, NOWHERE};
 use crate::probe::session::Session;
 use crate::probe::{Probe, Stop, header_parameters};
+use crate::protocol::code::INVALID_PARAMS;
+use crate::protocol::method::{List, RESOURCES, TOOLS};
 use crate::rule::Rule;
 
 /// A shuffle of a few tools often comes out as it went in, so one more look would prove little.
@@ -31,7 +33,7 @@ pub fn check(session: &mut Session, listing: &Listing, capabilities: &Value) -> 
 
 pub fn check_in_new_session(session: &mut Session, first: &Listing, capabilities: &Value) -> Result<(), Stop> {
     let method = first.list.method;
-    let opening = session.send(protocol::modern(method, json!({})))?;
+    let opening = session.send(requests::modern(method, json!({})))?;
     if opening.result().is_none() {
         return Err(session.probe.stop(&opening, access::needs_session(method)));
     }
@@ -67,7 +69,7 @@ fn check_pages(session: &mut Session, listing: &Listing) -> Result<(), Stop> {
         let message = format!("the pages of `{method}` differ in `cacheScope`");
         findings.add(&listing.pages[index], Flaw::error(Rule::InvalidCacheHints, message));
     }
-    let exchange = session.provoke(protocol::modern(method, json!({"cursor": NOWHERE})))?;
+    let exchange = session.provoke(requests::modern(method, json!({"cursor": NOWHERE})))?;
     if exchange.code() != Some(INVALID_PARAMS) {
         let message =
             format!("an invalid cursor for `{method}` gets {}, not error {INVALID_PARAMS}", exchange.outcome());

@@ -16,9 +16,10 @@ use serde_json::{Value, json};
 use super::era::Greeted;
 use super::exchange::{Exchange, Request};
 use super::listing::Listing;
-use super::protocol::{self, DISCOVER, LISTS, TOOLS};
 use super::session::Session;
 use super::{Probe, Stop};
+use crate::probe::requests;
+use crate::protocol::method::{DISCOVER, LISTS, List, TOOLS};
 
 pub use headers::check_name;
 
@@ -82,13 +83,13 @@ impl Overview {
         !self.capabilities[capability].is_null()
     }
 
-    fn listing(&self, list: protocol::List) -> &Listing {
+    fn listing(&self, list: List) -> &Listing {
         self.listings.iter().find(|listing| listing.list == list).expect("every list is fetched")
     }
 
     /// A request that is known to work, and that changes nothing.
     fn sound_request(&self) -> Request {
         let working = self.listings.iter().find(|listing| !listing.pages.is_empty());
-        protocol::modern(working.map_or(DISCOVER, |listing| listing.list.method), json!({}))
+        requests::modern(working.map_or(DISCOVER, |listing| listing.list.method), json!({}))
     }
 }

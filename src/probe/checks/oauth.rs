@@ -9,11 +9,12 @@ use crate::finding::Severity;
 use crate::probe::Probe;
 use crate::probe::exchange::{Exchange, Failure, Request};
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{self, DISCOVER};
+use crate::probe::requests;
 use crate::probe::session::Session;
 use crate::probe::target::Remote;
 use crate::probe::transport::http::Client;
 use crate::probe::url::Url;
+use crate::protocol::method::DISCOVER;
 use crate::rule::Rule;
 
 const MAX_ISSUERS: usize = 3;
@@ -28,7 +29,7 @@ struct Fetched {
 pub fn check_if_advertised(session: &mut Session) {
     let probe = session.probe;
     if let Some(remote) = probe.target.remote().filter(|remote| remote.headers.contains_key("authorization")) {
-        let exchange = session.exchange(protocol::modern(DISCOVER, json!({})).anonymous(), probe.deadline());
+        let exchange = session.exchange(requests::modern(DISCOVER, json!({})).anonymous(), probe.deadline());
         if exchange.status() == Some(401) && advertised_metadata(&exchange).is_some() {
             check(probe, remote, &exchange);
         }

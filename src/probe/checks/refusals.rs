@@ -6,11 +6,11 @@ use super::Overview;
 use crate::probe::Stop;
 use crate::probe::exchange::Exchange;
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{
-    self, CAPABILITIES_KEY, INVALID_PARAMS, METHOD_NOT_FOUND, MODERN, NO_SUCH_VERSION, NOWHERE, UNSUPPORTED_VERSION,
-    VERSION_HEADER, VERSION_KEY,
-};
+use crate::probe::requests::{self, NO_SUCH_VERSION};
 use crate::probe::session::Session;
+use crate::protocol::code::{HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND, UNSUPPORTED_VERSION};
+use crate::protocol::method::PING;
+use crate::protocol::{VERSION, header, meta};
 use crate::rule::Rule;
 
 /// How the answer differs from this refusal, as the end of a sentence.
@@ -20,12 +20,12 @@ pub fn unless_refused(exchange: &Exchange, status: u16, code: i64) -> Option<Str
 }
 
 pub fn check_meta(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
-    for key in [CAPABILITIES_KEY, VERSION_KEY] {
+    for key in [meta::CAPABILITIES, meta::VERSION] {
         let mut request = overview.sound_request();
         request.body["params"]["_meta"].as_object_mut().map(|meta| meta.shift_remove(key));
         let exchange = session.provoke(request)?;
         // Without the version in its body, the request also disagrees with its own header.
-        let is_mismatch = key == VERSION_KEY && unless_refused(&exchange, 400, protocol::HEADER_MISMATCH).is_none();
+        let is_mismatch = key == meta::VERSION && unless_refused(&exchange, 400, HEADER_MISMATCH).is_none();
         if let Some(fault) = unless_refused(&exchange, 400, INVALID_PARAMS).filter(|_| !is_mismatch) {
             let message = format!("a request without `{key}` in its `_meta` {fault}");
             session.probe.findings.add(&exchange, Flaw::error(Rule::UncheckedMeta, message));
@@ -35,12 +35,12 @@ pub fn check_meta(session: &mut Session, overview: &Overview) -> Result<(), Stop
 }
 
 pub fn check_version(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
-    let mut request = overview.sound_request().with_header(VERSION_HEADER, NO_SUCH_VERSION);
-    request.body["params"]["_meta"][VERSION_KEY] = NO_SUCH_VERSION.into();
+    let mut request = overview.sound_request().with_header(header::VERSION, NO_SUCH_VERSION);
+    request.body["params"]["_meta"][meta::VERSION] = NO_SUCH_VERSION.into();
     let exchange = session.provoke(request)?;
     let fault = unless_refused(&exchange, 400, UNSUPPORTED_VERSION).or_else(|| {
         let data = &exchange.error()?["data"];
-        let lists_ours = data["supported"].as_array().is_some_and(|versions| versions.contains(&MODERN.into()));
+        let lists_ours = data["supported"].as_array().is_some_and(|versions| versions.contains(&VERSION.into()));
         (!lists_ours || data["requested"] != NO_SUCH_VERSION)
             .then(|| "is refused without `data.supported` and `data.requested`".to_owned())
     });
@@ -53,17 +53,17 @@ pub fn check_version(session: &mut Session, overview: &Overview) -> Result<(), S
 
 pub fn check_methods(session: &mut Session) -> Result<(), Stop> {
     let findings = &session.probe.findings;
-    let unknown = session.provoke(protocol::modern("mcp-migrate/no-such-method", json!({})))?;
+    let unknown = session.provoke(requests::modern("mcp-migrate/no-such-method", json!({})))?;
     if let Some(fault) = unless_refused(&unknown, 404, METHOD_NOT_FOUND) {
         findings.add(&unknown, Flaw::error(Rule::UnknownMethod, format!("an unknown method {fault}")));
     }
     // Of the removed methods, those that change nothing on a server that still has them.
-    let removed = [("ping", json!({})), ("resources/unsubscribe", json!({"uri": format!("mcp-migrate://{NOWHERE}")}))];
+    let removed = [(PING, json!({})), ("resources/unsubscribe", json!({"uri": format!("mcp-migrate://{NOWHERE}")}))];
     for (method, params) in removed.into_iter().filter(|_| unknown.result().is_none()) {
-        let exchange = session.provoke(protocol::modern(method, params))?;
+        let exchange = session.provoke(requests::modern(method, params))?;
         if exchange.result().is_some() {
             let flaw =
-                Flaw::warning(Rule::RetiredMethod, format!("a method that {MODERN} removed is still served in it"));
+                Flaw::warning(Rule::RetiredMethod, format!("a method that {VERSION} removed is still served in it"));
             findings.add(&exchange, flaw.across_methods());
         }
     }

@@ -5,9 +5,11 @@ use serde_json::json;
 use super::Overview;
 use crate::probe::exchange::Request;
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{self, INVALID_PARAMS, NOWHERE, OLD_RESOURCE_NOT_FOUND, RESOURCES};
+use crate::probe::requests;
 use crate::probe::session::Session;
 use crate::probe::{Stop, calls};
+use crate::protocol::code::{INVALID_PARAMS, OLD_RESOURCE_NOT_FOUND};
+use crate::protocol::method::{READ_RESOURCE, RESOURCES};
 use crate::rule::Rule;
 
 /// How many resources are tried in search of one that can be read.
@@ -46,5 +48,5 @@ pub fn read_of_nothing() -> Request {
 }
 
 fn read(uri: &str) -> Request {
-    protocol::modern("resources/read", json!({"uri": uri}))
+    requests::modern(READ_RESOURCE, json!({"uri": uri}))
 }

@@ -5,18 +5,19 @@ use serde_json::{Map, Value, json};
 use crate::probe::Stop;
 use crate::probe::exchange::{Exchange, Failure};
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::{self, SUBSCRIPTION_KEY};
+use crate::probe::requests;
 use crate::probe::session::Session;
+use crate::protocol::meta;
+use crate::protocol::method::LISTEN;
 use crate::rule::Rule;
 
-const LISTEN: &str = "subscriptions/listen";
 const ACKNOWLEDGED: &str = "notifications/subscriptions/acknowledged";
 
 pub fn check(session: &mut Session, capabilities: &Value) -> Result<(), Stop> {
     let promised = ["tools", "prompts", "resources"].into_iter().find(|kind| capabilities[kind]["listChanged"] == true);
     let Some(kind) = promised else { return Ok(()) };
     let (probe, wanted) = (session.probe, format!("{kind}ListChanged"));
-    let mut exchange = session.begin(protocol::modern(LISTEN, json!({"notifications": {&wanted: true}})));
+    let mut exchange = session.begin(requests::modern(LISTEN, json!({"notifications": {&wanted: true}})));
     session.wait(&mut exchange, probe.deadline(), |exchange| first_message(exchange).is_some());
     let flaw = match (first_message(&exchange), &exchange.answer) {
         (Some(first), _) => fault_in(first, &exchange.request.body["id"], &wanted)
@@ -40,7 +41,7 @@ pub fn check(session: &mut Session, capabilities: &Value) -> Result<(), Stop> {
     }
     if !probe.is_http() {
         session
-            .tell(protocol::notification("notifications/cancelled", json!({"requestId": exchange.request.body["id"]})));
+            .tell(requests::notification("notifications/cancelled", json!({"requestId": exchange.request.body["id"]})));
     }
     Ok(())
 }
@@ -62,8 +63,8 @@ fn fault_in(first: &Value, id: &Value, wanted: &str) -> Option<String> {
     };
     if first["method"] != ACKNOWLEDGED {
         Some("is not the acknowledgement".to_owned())
-    } else if params["_meta"][SUBSCRIPTION_KEY] != *id {
-        Some(format!("lacks the request's id as its `{SUBSCRIPTION_KEY}`"))
+    } else if params["_meta"][meta::SUBSCRIPTION] != *id {
+        Some(format!("lacks the request's id as its `{subscription_key}`", subscription_key = meta::SUBSCRIPTION))
     } else if let Some(granted) = granted {
         unasked(granted).map(|kind| format!("grants `{kind}`, which was not asked for"))
     } else {

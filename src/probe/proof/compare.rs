@@ -9,8 +9,8 @@ use super::{Recording, difference, restyle};
 use crate::probe::era::Greeted;
 use crate::probe::exchange::Exchange;
 use crate::probe::findings::Flaw;
-use crate::probe::protocol::MODERN;
 use crate::probe::{Probe, Stop};
+use crate::protocol::VERSION;
 use crate::report::shown;
 use crate::rule::Rule;
 
@@ -41,7 +41,7 @@ impl<'a> Comparison<'a> {
     /// `refusal` is the answer to `initialize`, if the server declined it.
     pub fn conclude(self, refusal: Option<&Exchange>) {
         let (probe, recording) = (self.probe, self.recording);
-        if let Some(initialize) = refusal.filter(|_| recording.protocol_version.as_str() < MODERN) {
+        if let Some(initialize) = refusal.filter(|_| recording.protocol_version.as_str() < VERSION) {
             let message = format!("{} clients were served, and are now refused", recording.protocol_version);
             probe.findings.add(initialize, Flaw::error(Rule::ChangedAnswer, message));
         }

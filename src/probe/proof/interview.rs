@@ -13,10 +13,12 @@ use crate::probe::era::Greeted;
 use crate::probe::exchange::Exchange;
 use crate::probe::findings::Flaw;
 use crate::probe::listing::Listing;
-use crate::probe::protocol::{NOWHERE, PROMPTS, RESOURCES, SERVER_INFO_KEY, TEMPLATES, TOOLS};
+use crate::probe::requests::NOWHERE;
 use crate::probe::session::Session;
 use crate::probe::size::{self, Size};
 use crate::probe::{Probe, Stop};
+use crate::protocol::meta;
+use crate::protocol::method::{GET_PROMPT, PROMPTS, READ_RESOURCE, RESOURCES, TEMPLATES, TOOLS};
 use crate::rule::Rule;
 
 /// How many resources are read, and how many prompts fetched.
@@ -45,7 +47,7 @@ impl<'a> Interview<'a> {
         let probe = session.probe;
         let mut interview = Self { answers: Map::new(), evidence: HashMap::new(), size: Size::default(), probe };
         let said = greeting.result().unwrap_or(&Value::Null);
-        let name = said.get("serverInfo").unwrap_or(&said["_meta"][SERVER_INFO_KEY])["name"].clone();
+        let name = said.get("serverInfo").unwrap_or(&said["_meta"][meta::SERVER_INFO])["name"].clone();
         interview.file("server", json!({"name": name, "instructions": said["instructions"]}), greeting, String::new());
         session.listen_for_questions();
 
@@ -53,12 +55,12 @@ impl<'a> Interview<'a> {
             |list| Listing::fetch(session, list, capabilities).inspect(|listing| interview.file_all(listing));
         let (tools, prompts, resources, _) = (fetch(TOOLS)?, fetch(PROMPTS)?, fetch(RESOURCES)?, fetch(TEMPLATES)?);
         for resource in resources.sample(SAMPLE_SIZE) {
-            let request = session.prepare("resources/read", json!({"uri": resource.key}));
+            let request = session.prepare(READ_RESOURCE, json!({"uri": resource.key}));
             interview.file_outcome(&format!("read {}", resource.key), calls::complete(session, request, &[])?)?;
         }
         for prompt in prompts.sample(SAMPLE_SIZE) {
             let request =
-                session.prepare("prompts/get", json!({"name": prompt.key, "arguments": arguments(prompt.value)}));
+                session.prepare(GET_PROMPT, json!({"name": prompt.key, "arguments": arguments(prompt.value)}));
             interview.file_outcome(&format!("get {}", prompt.key), calls::complete(session, request, &[])?)?;
         }
         for (call, number) in probe.calls.iter().zip(1..) {

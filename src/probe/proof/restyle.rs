@@ -2,8 +2,8 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::probe::protocol::{INVALID_PARAMS, OLD_RESOURCE_NOT_FOUND};
 use crate::probe::{schema, size};
+use crate::protocol::code::{INVALID_PARAMS, OLD_RESOURCE_NOT_FOUND};
 
 const INTERNAL_ERROR: i64 = -32603;
 
