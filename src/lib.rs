@@ -17,6 +17,7 @@ mod python;
 mod redaction;
 mod report;
 mod rule;
+mod runner;
 mod rust;
 mod source;
 mod tree;

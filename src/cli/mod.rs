@@ -7,10 +7,12 @@ mod rule;
 use std::io;
 use std::process::ExitCode;
 
+use clap::error::{ContextKind, ContextValue, ErrorKind};
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::control::Selector;
 use crate::finding::Severity;
+use crate::redaction::ELLIPSIS;
 use crate::report::{self, Report};
 
 /// Parsers and the models recurse over syntax, and the nesting limits assume this much stack.
@@ -60,13 +62,22 @@ impl Exit {
 
 /// Runs `mcp-migrate` with the arguments of this process.
 pub fn run() -> ExitCode {
-    let command = Cli::parse().command;
+    let command = Cli::try_parse().unwrap_or_else(|error| without_stray_value(error).exit()).command;
     // The panic hook has printed the cause by the time that it is caught.
     let exit = std::panic::catch_unwind(|| dispatch(command)).unwrap_or(Ok(Exit::Failed));
     ExitCode::from(exit.unwrap_or_else(|error| {
         report::print_error(&error.to_string());
         Exit::Failed
     }) as u8)
+}
+
+/// A word that fits nowhere may be the token of a header that lacks its quotes.
+fn without_stray_value(mut error: clap::Error) -> clap::Error {
+    let is_value = error.get(ContextKind::InvalidArg).is_some_and(|word| !word.to_string().starts_with('-'));
+    if error.kind() == ErrorKind::UnknownArgument && is_value {
+        error.insert(ContextKind::InvalidArg, ContextValue::String(ELLIPSIS.to_owned()));
+    }
+    error
 }
 
 fn dispatch(command: Command) -> io::Result<Exit> {

@@ -1,13 +1,15 @@
 //! `mcp-migrate probe`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Exit;
 use crate::finding::Problem;
-use crate::probe::{self, Launch, Recording, Target, Task};
+use crate::probe::{self, Probed, Recording, Server, Target, Task};
 use crate::report::{self, Report};
+use crate::runner::{self, Launch};
+use crate::wording::shown;
 
 const MAX_TIMEOUT_SECONDS: f64 = 86_400.0;
 
@@ -29,7 +31,7 @@ pub struct Args {
     /// A command that starts the server on stdio
     #[arg(last = true, group = "target")]
     command: Vec<String>,
-    /// Probe the servers of a .mcp.json or a Claude Desktop configuration
+    /// Probe the servers of a client's configuration, such as .mcp.json or .vscode/mcp.json
     #[arg(long, group = "target", value_name = "FILE")]
     config: Option<PathBuf>,
     /// Probe only this server of the configuration
@@ -55,23 +57,24 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> io::Result<Exit> {
-    probe::stop_servers_on_interrupt()?;
+    args.output.check()?;
+    runner::stop_on_interrupt()?;
     let mut report = Report { success: args.record.as_ref().map(|_| "The recording is saved."), ..Report::default() };
     let mut servers = Vec::new();
     if let Err(problem) = probe_all(args, &mut report, &mut servers) {
         report.problems.push(problem);
     }
-    report.details.insert("servers".to_owned(), servers.into());
+    report.details.insert("servers".to_owned(), serde_json::json!(servers));
     report.print(&args.output)?;
     Ok(Exit::of(&report))
 }
 
-fn probe_all(args: &Args, report: &mut Report, servers: &mut Vec<serde_json::Value>) -> Result<(), Problem> {
+fn probe_all(args: &Args, report: &mut Report, servers: &mut Vec<Server>) -> Result<(), Problem> {
     let targets = targets(args)?;
     let calls = args.calls.as_deref().map(probe::calls::read).transpose()?.unwrap_or_default();
     let recording = args.compare.as_deref().map(Recording::read).transpose()?;
     let task = match (&args.record, &recording) {
-        (Some(path), _) => Recording::check_destination(path).map(|()| Task::Record(path))?,
+        (Some(path), _) => Recording::check_destination(path).map(|()| Task::Record)?,
         (_, Some(recording)) => Task::Compare(recording),
         _ => Task::Check,
     };
@@ -79,13 +82,33 @@ fn probe_all(args: &Args, report: &mut Report, servers: &mut Vec<serde_json::Val
         match target {
             Ok(mut target) => {
                 add_headers(&mut target, &args.header)?;
+                target.hide_credentials_in(&calls);
                 recording.iter().try_for_each(|recording| recording.check_calls(&target, &calls))?;
-                servers.push(probe::run(&target, &task, &calls, args.timeout, report));
+                let probed = probe::run(&target, task, &calls, args.timeout);
+                if let Some(path) = &args.record {
+                    save_recording(&probed, path, report);
+                }
+                report.headlines.push(probed.headline);
+                report.findings.extend(probed.findings);
+                report.problems.extend(probed.failure.map(|reason| Problem::new(&target.name, reason)));
+                report.notes.extend(probed.notes);
+                servers.push(probed.server);
             }
             Err(problem) => report.problems.push(problem),
         }
     }
     Ok(())
+}
+
+fn save_recording(probed: &Probed, path: &Path, report: &mut Report) {
+    match &probed.recording {
+        Some(recording) => match recording.write(path) {
+            Ok(()) => report.notes.push(format!("Recorded {} in {}.", recording.contents(), shown(path))),
+            Err(error) => report.problems.push(Problem::new(path, format!("cannot write it: {error}"))),
+        },
+        None if probed.failure.is_none() => report.problems.push(Problem::new(path, "nothing was recorded")),
+        None => {}
+    }
 }
 
 fn targets(args: &Args) -> Result<Vec<Result<Target, Problem>>, Problem> {
@@ -100,10 +123,8 @@ fn targets(args: &Args) -> Result<Vec<Result<Target, Problem>>, Problem> {
         }
         return Ok(targets);
     }
-    let target = match args.command.split_first() {
-        Some((program, arguments)) => {
-            Target::stdio(Launch { program: program.clone(), arguments: arguments.to_vec(), ..Launch::default() })
-        }
+    let target = match Launch::of_words(&args.command) {
+        Some(launch) => Target::stdio(launch),
         None => Target::http(args.url.as_deref().unwrap_or_default()).map_err(|reason| {
             Problem::new("URL", format!("{reason}; to start a server on stdio, put `--` before its command"))
         })?,

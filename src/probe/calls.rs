@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value, json};
 
+use super::checks::results;
 use super::exchange::{Exchange, Request};
 use super::findings::Flaw;
 use super::listing::Listing;
@@ -57,7 +58,11 @@ impl Call {
     }
 
     pub(super) fn run(&self, session: &mut Session, tools: &Listing) -> Result<Completed, Stop> {
-        complete(session, self.request(session, tools), &self.answers)
+        let completed = complete(session, self.request(session, tools), &self.answers)?;
+        if let Some(tool) = tools.get(&self.name) {
+            results::check_structured_content(session.probe, tool, &completed.exchange);
+        }
+        Ok(completed)
     }
 }
 

@@ -6,21 +6,24 @@ use std::rc::Rc;
 use serde_json::{Value, json};
 
 use super::checks::{access, failure};
-use super::discovery::{discover, fragile_greeting, patience};
+use super::discovery::{discover, greet_if_fragile, short_deadline};
 use super::exchange::{Exchange, Failure};
 use super::findings::Flaw;
 use super::requests::{self, NO_SUCH_VERSION};
 use super::session::Session;
-use super::transport::{HttpSse, http};
+use super::target::Remote;
+use super::transport::{HttpSse, NoStream, http};
 use super::{Probe, Stop};
 use crate::protocol::code::HEADER_MISMATCH;
 use crate::protocol::method::{DISCOVER, PING, TOOLS};
 use crate::protocol::{FIRST_VERSION_WITH_HEADER, VERSION, header};
 use crate::rule::Rule;
 
-const MOVE_TO_CURRENT_SDK: &str = "\
-Move the server to a current SDK. For Python or Rust, run `mcp-migrate check --fix`.
-In TypeScript and Go, the server must also opt in: `mcp-migrate rule legacy-only` says how.";
+const OLD_CLIENTS_WORK: &str = "Clients that fall back to `initialize` still work.";
+const STICKY_SESSIONS: &str = "It keeps sessions, so with several replicas each client must always reach the same one.";
+const HOW_TO_MOVE: &str = "\
+If you run someone else's product, upgrade it to a release that speaks the new protocol.
+If the code is yours, run `mcp-migrate check --fix`; `mcp-migrate rule legacy-only` has the steps for each language.";
 
 /// What is known so far.
 #[derive(Default)]
@@ -60,7 +63,7 @@ impl<'a> Greeted<'a> {
 
 impl Eras {
     pub fn try_modern<'a>(&mut self, probe: &'a Probe<'a>) -> Result<Attempt<'a>, Stop> {
-        if let Some(initialize) = fragile_greeting(probe)? {
+        if let Some(initialize) = greet_if_fragile(probe)? {
             probe.note(format!("`{DISCOVER}` was not sent, since an unknown method can bring down a server this old."));
             return Ok(Err(Box::new(initialize)));
         }
@@ -69,9 +72,12 @@ impl Eras {
             self.modern = vec![VERSION.to_owned()];
         }
         access::check(probe, &discover)?;
-        if matches!(discover.answer, Err(Failure::Malformed { .. } | Failure::Oversized | Failure::Flooded))
-            || (probe.is_http() && matches!(discover.answer, Err(Failure::Silent | Failure::Unreachable(_))))
-        {
+        let is_broken_in_any_era = match discover.answer {
+            Err(Failure::Malformed { .. } | Failure::Oversized | Failure::Flooded) => true,
+            Err(Failure::Silent | Failure::Unreachable(_)) => probe.is_http(),
+            _ => false,
+        };
+        if is_broken_in_any_era {
             failure::check(probe, &discover)?;
         }
         let versions = discover.result().and_then(|result| result["supportedVersions"].as_array());
@@ -105,10 +111,12 @@ impl Eras {
         let mut over_sse = false;
         if self.modern.is_empty() {
             access::check(probe, &initialize)?;
-            if let Some(remote) = probe.target.remote().filter(|_| matches!(initialize.status(), Some(400..500)))
-                && let Some(transport) = HttpSse::connect(http::Client::new(remote, probe.timeout), patience(probe))
+            let may_be_sse = matches!(initialize.status(), Some(400..500));
+            if may_be_sse
+                && let Some(remote) = probe.target.remote()
+                && let Some(sse_session) = connect_over_sse(probe, remote)?
             {
-                session = Session::over(probe, Box::new(transport));
+                session = sse_session;
                 initialize = session.initialize();
                 over_sse = true;
             }
@@ -126,19 +134,21 @@ impl Eras {
         let probe = legacy.session.probe;
         let flaw = if matches!(self.legacy, Legacy::Speaks { over_sse: true, .. }) {
             let message = format!("this is an HTTP+SSE endpoint, which {VERSION} clients cannot use");
-            Flaw::error(Rule::SseEndpoint, message)
-                .help("Serve Streamable HTTP, and give clients that URL. Many servers already have it at `/mcp`.")
+            let advice = "Give clients the server's Streamable HTTP URL, which is often `/mcp`. If it has none:";
+            Flaw::error(Rule::SseEndpoint, message).help([STICKY_SESSIONS, advice, HOW_TO_MOVE].join("\n"))
         } else {
-            let mut help = MOVE_TO_CURRENT_SDK.to_owned();
+            let mut help = vec![OLD_CLIENTS_WORK.to_owned()];
+            help.extend(legacy.greeting.header(header::SESSION).map(|_| STICKY_SESSIONS.to_owned()));
+            help.push(HOW_TO_MOVE.to_owned());
             if probe.is_http() && ignores_version_header(&mut legacy.session) {
-                help += &format!(
-                    "\nIf it is already migrated, a proxy or gateway is likely dropping `{version_header}`: \
-                    a nonsense value in that header was accepted too. Have it forward that header and every `Mcp-*` one.",
-                    version_header = header::VERSION
-                );
+                help.push(format!(
+                    "If it is already migrated, a proxy or gateway is likely dropping `{}`: a nonsense value in that \
+                    header was accepted too. Have it forward that header and every `Mcp-*` one.",
+                    header::VERSION
+                ));
             }
-            Flaw::error(Rule::LegacyOnly, format!("the server needs `initialize`, so {VERSION} clients cannot use it"))
-                .help(help)
+            let message = format!("the server needs `initialize`, so {VERSION} clients cannot use it");
+            Flaw::error(Rule::LegacyOnly, message).help(help.join("\n"))
         };
         probe.findings.add(discover, flaw);
     }
@@ -172,31 +182,27 @@ impl fmt::Display for Eras {
     }
 }
 
-/// Says why a server that declined both eras cannot be probed.
-pub fn report_neither(probe: &Probe, discover: &Exchange, initialize: &Exchange) -> Stop {
-    let (first, second) = (discover.outcome(), initialize.outcome());
-    match (&discover.answer, &initialize.answer) {
-        (Err(Failure::Exited(_)), Err(Failure::Exited(_))) => failure::report_failed_start(probe, discover),
-        (Err(Failure::Page(_)), Err(Failure::Page(_))) => Stop::Failed(format!(
-            "no MCP server answers here: `{DISCOVER}` gets {first}, and `initialize` {second}; \
-            check the path, which is often `/mcp`"
-        )),
-        (_, Err(_)) if let Err(stop) = failure::check(probe, initialize) => stop,
-        _ => {
-            let message =
-                format!("the server speaks neither era: `{DISCOVER}` gets {first}, and `initialize` {second}");
-            probe.stop(discover, Flaw::error(Rule::InvalidDiscover, message))
-        }
+/// `None` if the URL is no HTTP+SSE endpoint.
+fn connect_over_sse<'a>(probe: &'a Probe<'a>, remote: &Remote) -> Result<Option<Session<'a>>, Stop> {
+    let client = http::Client::new(remote, probe.timeout).map_err(Stop::Failed)?;
+    match HttpSse::connect(client, short_deadline(probe)) {
+        Ok(transport) => Ok(Some(Session::over(probe, Box::new(transport)))),
+        Err(NoStream::Unauthorized(status)) => Err(Stop::Failed(format!(
+            "not authorised: this looks like an HTTP+SSE endpoint, whose stream gets {status}; {}",
+            access::advice_on_credentials(remote)
+        ))),
+        Err(NoStream::Other) => Ok(None),
     }
 }
 
 /// A legacy server may serve the request too, but without a `resultType`.
 fn serves_modern_requests(session: &mut Session) -> bool {
-    let exchange = session.exchange(requests::modern(TOOLS.method, json!({})), patience(session.probe));
+    let exchange = session.exchange(requests::modern(TOOLS.method, json!({})), short_deadline(session.probe));
     exchange.result().is_some_and(|result| result.get("resultType").is_some())
 }
 
 fn ignores_version_header(session: &mut Session) -> bool {
     let ping = session.prepare(PING, json!({})).with_header(header::VERSION, NO_SUCH_VERSION);
-    session.version() >= FIRST_VERSION_WITH_HEADER && session.exchange(ping, patience(session.probe)).result().is_some()
+    session.version() >= FIRST_VERSION_WITH_HEADER
+        && session.exchange(ping, short_deadline(session.probe)).result().is_some()
 }

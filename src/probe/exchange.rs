@@ -21,8 +21,8 @@ pub struct Exchange {
     pub request: Request,
     pub head: Option<Head>,
     /// The first notification or request of each method that came before the answer.
-    pub asides: Vec<Value>,
-    pub aside_count: usize,
+    pub other_messages: Vec<Value>,
+    pub other_message_count: usize,
     pub answer: Result<Value, Failure>,
     /// The end of the server's stderr, where there was no answer.
     pub stderr: String,
@@ -95,12 +95,12 @@ impl Request {
 impl Exchange {
     pub fn unanswered(request: Request) -> Self {
         let answer = Err(Failure::Silent);
-        Self { request, head: None, asides: Vec::new(), aside_count: 0, answer, stderr: String::new() }
+        Self { request, head: None, other_messages: Vec::new(), other_message_count: 0, answer, stderr: String::new() }
     }
 
     /// All that is kept of what the server sent.
     pub fn messages(&self) -> impl Iterator<Item = &Value> {
-        self.asides.iter().chain(&self.answer)
+        self.other_messages.iter().chain(&self.answer)
     }
 
     pub fn result(&self) -> Option<&Value> {
@@ -124,7 +124,7 @@ impl Exchange {
     }
 
     /// What an error or an error page says, in lower case.
-    pub fn complaint(&self) -> String {
+    pub fn error_text(&self) -> String {
         match &self.answer {
             Err(Failure::Page(text)) => text.to_lowercase(),
             _ => self.error().map(|error| error.to_string().to_lowercase()).unwrap_or_default(),

@@ -6,9 +6,9 @@ use super::exchange::Exchange;
 use super::target::Target;
 use super::transcript::{self, one_line};
 use crate::finding::{Finding, Severity};
-use crate::report::counted;
 use crate::rule::Rule;
 use crate::source::Source;
+use crate::wording::counted;
 
 const MAX_PER_RULE: usize = 100;
 const MAX_MESSAGE_CHARACTERS: usize = 300;
@@ -92,6 +92,7 @@ impl<'a> Findings<'a> {
     /// For output that answers no request.
     pub fn add_output(&self, lines: Vec<String>, flaw: Flaw) {
         self.insert(&flaw, None, |message| {
+            let lines = lines.iter().map(|line| self.target.secrets.mask_output(line)).collect();
             let source = Source::new(&self.target.name, transcript::finished(self.target, lines));
             let output = source.at(0..source.text().len());
             Finding::new(flaw.rule, flaw.severity, output.clone(), message).label(output, "stdout")
@@ -100,7 +101,7 @@ impl<'a> Findings<'a> {
 
     fn insert(&self, flaw: &Flaw, method: Option<&str>, finding: impl FnOnce(String) -> Finding) {
         let secrets = &self.target.secrets;
-        let message = one_line(&secrets.redact(&flaw.message), MAX_MESSAGE_CHARACTERS);
+        let message = one_line(&secrets.mask(&flaw.message), MAX_MESSAGE_CHARACTERS);
         let mut entries = self.entries.borrow_mut();
         let mut of_rule: Vec<_> = entries.iter_mut().filter(|entry| entry.finding.rule == flaw.rule).collect();
         if let Some(same) = of_rule.iter_mut().find(|entry| entry.finding.message == message) {
@@ -110,7 +111,7 @@ impl<'a> Findings<'a> {
             last.dropped += 1;
             last.finding.severity = last.finding.severity.max(flaw.severity);
         } else {
-            let finding = Finding { help: flaw.help.as_ref().map(|help| secrets.redact(help)), ..finding(message) };
+            let finding = Finding { help: flaw.help.as_ref().map(|help| secrets.mask(help)), ..finding(message) };
             entries.push(Entry { finding, methods: Vec::from_iter(method.map(str::to_owned)), dropped: 0 });
         }
     }

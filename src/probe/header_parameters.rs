@@ -23,14 +23,7 @@ pub fn headers(schema: &Value, arguments: &Value) -> Vec<(String, String)> {
             value @ (Value::Number(_) | Value::Bool(_)) => value.to_string(),
             _ => return None,
         };
-        Some((
-            format!(
-                "{parameter_prefix_header}{}",
-                parameter_prefix_header = header::PARAMETER_PREFIX,
-                annotation.name()?
-            ),
-            text,
-        ))
+        Some((format!("{}{}", header::PARAMETER_PREFIX, annotation.name()?), text))
     };
     annotations(schema, Some(Vec::new())).iter().filter_map(header).collect()
 }
@@ -44,7 +37,9 @@ pub fn fault(schema: &Value) -> Option<String> {
             Some(_) if annotation.path.as_ref().is_none_or(Vec::is_empty) => {
                 "is not reached through `properties` alone"
             }
-            Some(_) if !annotation.is_on_a_primitive() => "is not on a string, an integer or a boolean",
+            Some(_) if !annotation.is_on_a_primitive() => {
+                "is not on a property whose `type` is `string`, `integer` or `boolean`"
+            }
             Some(name) if !seen.insert(name.to_ascii_lowercase()) => "is used twice",
             Some(_) => return None,
         };
@@ -67,9 +62,7 @@ impl Annotation<'_> {
     }
 
     fn is_on_a_primitive(&self) -> bool {
-        let types = &self.schema["type"];
-        let types = types.as_array().map_or(std::slice::from_ref(types), Vec::as_slice);
-        !types.iter().any(|name| matches!(name.as_str(), Some("number" | "object" | "array")))
+        matches!(self.schema["type"].as_str(), Some("string" | "integer" | "boolean"))
     }
 }
 
@@ -93,9 +86,11 @@ mod tests {
         for (properties, why) in [
             (json!({"a": {KEYWORD: ""}}), "no valid header name"),
             (json!({"a": {KEYWORD: "A\r\nB"}}), "no valid header name"),
-            (json!({"a": {"type": "number", KEYWORD: "A"}}), "not on a string"),
+            (json!({"a": {"type": "number", KEYWORD: "A"}}), "whose `type`"),
+            (json!({"a": {"type": ["string", "null"], KEYWORD: "A"}}), "whose `type`"),
+            (json!({"a": {KEYWORD: "A"}}), "whose `type`"),
             (json!({"a": {"items": {KEYWORD: "A"}}}), "`properties` alone"),
-            (json!({"a": {KEYWORD: "Id"}, "b": {KEYWORD: "ID"}}), "twice"),
+            (json!({"a": {"type": "string", KEYWORD: "Id"}, "b": {"type": "string", KEYWORD: "ID"}}), "twice"),
         ] {
             assert!(fault(&json!({"properties": properties})).unwrap().contains(why), "{why}");
         }

@@ -1,15 +1,17 @@
-//! Talks to a running server. Shares only findings and reports with the rest of the crate.
+//! Talks to a running server, and returns what it found as data.
 
 pub mod calls;
 mod checks;
 pub mod config;
 mod discovery;
+mod env_file;
 mod era;
 mod exchange;
 mod findings;
 mod header_parameters;
 mod json_file;
 mod listing;
+mod no_protocol;
 mod proof;
 mod requests;
 mod schema;
@@ -23,13 +25,11 @@ mod transport;
 mod url;
 
 use std::cell::RefCell;
-use std::path::Path;
 use std::time::{Duration, Instant};
 
-use serde_json::{Value, json};
+use serde::Serialize;
 
-use crate::finding::{Problem, Severity};
-use crate::report::Report;
+use crate::finding::{Finding, Severity};
 use calls::Call;
 use era::Eras;
 use exchange::Exchange;
@@ -37,17 +37,42 @@ use findings::{Findings, Flaw};
 use proof::Comparison;
 
 pub use proof::Recording;
-pub use target::{Launch, Target};
-pub use transport::stop_servers_on_interrupt;
+pub use target::Target;
 
+const MAX_SENTENCE_CHARACTERS: usize = 500;
+
+#[derive(Clone, Copy)]
 pub enum Task<'a> {
     Check,
-    Record(&'a Path),
+    Record,
     /// Checks as well.
     Compare(&'a Recording),
 }
 
-/// One run against one server.
+/// What came of one run against one server. It holds no credential.
+pub struct Probed {
+    pub server: Server,
+    /// The server's name, and what it speaks.
+    pub headline: String,
+    pub findings: Vec<Finding>,
+    /// Why the server could not be reached, started or authorised.
+    pub failure: Option<String>,
+    /// Whole sentences.
+    pub notes: Vec<String>,
+    /// For `Task::Record`, if the server answered everything.
+    pub recording: Option<Recording>,
+}
+
+/// A server's entry in the JSON output.
+#[derive(Serialize)]
+pub struct Server {
+    name: String,
+    transport: &'static str,
+    era: Option<&'static str>,
+    versions: Vec<String>,
+}
+
+/// The state of one run.
 struct Probe<'a> {
     target: &'a Target,
     calls: &'a [Call],
@@ -64,49 +89,48 @@ enum Stop {
     Failed(String),
 }
 
-/// Adds what it finds to `report`, and returns the server's entry for the JSON output.
-pub fn run(target: &Target, task: &Task, calls: &[Call], timeout: Duration, report: &mut Report) -> Value {
+pub fn run(target: &Target, task: Task, calls: &[Call], timeout: Duration) -> Probed {
     let probe = Probe { target, calls, timeout, findings: Findings::new(target), notes: RefCell::default() };
     let mut eras = Eras::default();
+    let mut recording = None;
     let ending = match task {
         Task::Check => check(&probe, &mut eras, None),
-        Task::Compare(recording) => check(&probe, &mut eras, Some(Comparison::new(&probe, recording))),
-        Task::Record(path) => proof::record(&probe, &mut eras, path),
+        Task::Compare(recorded) => check(&probe, &mut eras, Some(Comparison::new(&probe, recorded))),
+        Task::Record => proof::record(&probe, &mut eras).map(|made| recording = Some(made)),
     };
-    let clean = |text: &str| transcript::one_line(&target.secrets.redact(text), 500);
-    match (&ending, task) {
-        (Ok(()), _) => {}
-        (Err(Stop::Failed(reason)), _) => report.problems.push(Problem::new(&target.name, clean(reason))),
-        (Err(Stop::Reported), Task::Record(path)) => report.problems.push(Problem::new(path, "nothing was recorded")),
-        (Err(Stop::Reported), _) => {
-            probe.note(format!("The probe of {} stopped early, so more may be wrong.", target.name))
-        }
+    let showable = |text: &str| transcript::one_line(&target.secrets.mask(text), MAX_SENTENCE_CHARACTERS);
+    let mut failure = None;
+    match ending {
+        Ok(()) => {}
+        Err(Stop::Failed(reason)) => failure = Some(showable(&reason)),
+        Err(Stop::Reported) => probe.note(format!("The probe of {} stopped early, so more may be wrong.", target.name)),
     }
     let mut findings = probe.findings.into_vec();
-    if ending.is_ok() && matches!(task, Task::Record(_)) {
+    if recording.is_some() {
         // The old server is allowed its faults.
         findings.iter_mut().for_each(|finding| finding.severity = Severity::Warning);
     }
-    report.findings.append(&mut findings);
-    report.headlines.push(clean(&format!("{}: {eras}", target.name)));
-    report.notes.extend(probe.notes.take().iter().map(|note| clean(note)));
-    let transport = if target.remote().is_some() { "http" } else { "stdio" };
-    let versions = Value::from_iter(eras.versions().into_iter().map(clean));
-    json!({"name": target.name, "transport": transport, "era": eras.name(), "versions": versions})
+    let server = Server {
+        name: target.name.clone(),
+        transport: if target.remote().is_some() { "http" } else { "stdio" },
+        era: eras.name(),
+        versions: eras.versions().into_iter().map(showable).collect(),
+    };
+    let headline = format!("{}: {}", target.name, showable(&eras.to_string()));
+    let notes = probe.notes.take().iter().map(|note| showable(note)).collect();
+    Probed { server, headline, findings, failure, notes, recording }
 }
 
 /// Sessions follow one another, since a server may hold a lock or a port.
 fn check<'a>(probe: &'a Probe<'a>, eras: &mut Eras, mut comparison: Option<Comparison<'a>>) -> Result<(), Stop> {
     let modern = match eras.try_modern(probe)? {
         Ok(mut modern) => {
-            if probe.is_http() {
-                checks::check_name(&mut modern)?;
-            }
+            let is_name_checked = !probe.is_http() || checks::check_name(&mut modern)?;
             match &mut comparison {
                 Some(comparison) => comparison.interview(&mut modern)?,
                 None => checks::make_calls(&mut modern)?,
             }
-            Ok(checks::first_visit(modern)?)
+            Ok(checks::first_session(modern, is_name_checked)?)
         }
         Err(discover) => Err(discover),
     };
@@ -115,18 +139,23 @@ fn check<'a>(probe: &'a Probe<'a>, eras: &mut Eras, mut comparison: Option<Compa
             if let Err(discover) = &modern {
                 eras.report_legacy_only(discover, &mut legacy);
             }
-            if let Some(comparison) = &mut comparison {
-                comparison.interview(&mut legacy)?;
+            match &mut comparison {
+                Some(comparison) => comparison.interview(&mut legacy)?,
+                None if modern.is_err() => checks::make_calls(&mut legacy)?,
+                None => {}
             }
             None
         }
-        (Err(initialize), Err(discover)) => return Err(era::report_neither(probe, discover, &initialize)),
+        (Err(initialize), Err(discover)) => return Err(no_protocol::report(probe, discover, &initialize)),
         (Err(initialize), Ok(_)) => Some(initialize),
     };
     if let Some(comparison) = comparison {
         comparison.conclude(refusal.as_deref());
     }
-    modern.map_or(Ok(()), |first| checks::second_visit(probe, &first, refusal.as_deref()))
+    match modern {
+        Ok(overview) => checks::later_session(probe, &overview, refusal.as_deref()),
+        Err(_) => Ok(()),
+    }
 }
 
 impl Probe<'_> {

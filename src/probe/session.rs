@@ -5,7 +5,7 @@ use std::time::Instant;
 use serde_json::{Value, json};
 use ureq::http::Method;
 
-use super::checks::{access, envelope, failure};
+use super::checks::{access, envelope, failure, results};
 use super::exchange::{Exchange, Failure, Request};
 use super::requests;
 use super::script::Script;
@@ -17,9 +17,9 @@ use crate::protocol::code::METHOD_NOT_FOUND;
 use crate::protocol::method::INITIALIZED;
 use crate::protocol::{VERSION, header};
 
-const MAX_ASIDES: usize = 16;
+const MAX_OTHER_MESSAGES: usize = 16;
 /// Of a larger one, only the method is kept, and whether it is a request.
-const MAX_ASIDE_BYTES: usize = 16 << 10;
+const MAX_OTHER_MESSAGE_BYTES: usize = 16 << 10;
 /// How many requests of its own a server may make during one of ours.
 const MAX_QUESTIONS: usize = 100;
 
@@ -110,6 +110,7 @@ impl<'a> Session<'a> {
         access::check(self.probe, exchange)?;
         failure::check(self.probe, exchange)?;
         envelope::check_any_era(self.probe, exchange);
+        results::check_shape(self.probe, exchange);
         if self.is_modern() {
             envelope::check_modern(self.probe, exchange);
         }
@@ -117,7 +118,7 @@ impl<'a> Session<'a> {
     }
 
     /// Sends a request that the server may well refuse, with any status and any body.
-    pub fn provoke(&mut self, request: Request) -> Result<Exchange, Stop> {
+    pub fn send_invalid(&mut self, request: Request) -> Result<Exchange, Stop> {
         let exchange = self.exchange(request, self.probe.deadline());
         access::check_rate_limit(&exchange)?;
         if exchange.status().is_none_or(|status| status < 400) {
@@ -161,7 +162,7 @@ impl<'a> Session<'a> {
                         }
                         self.reply(&message);
                     }
-                    keep_aside(exchange, message);
+                    keep_other_message(exchange, message);
                 }
                 Event::Message(message) if self.answers_another(&message, exchange) => {}
                 Event::Message(message) => break Ok(message),
@@ -193,14 +194,15 @@ impl<'a> Session<'a> {
     }
 }
 
-fn keep_aside(exchange: &mut Exchange, mut message: Value) {
-    exchange.aside_count += 1;
-    if exchange.asides.len() < MAX_ASIDES && exchange.asides.iter().all(|aside| aside["method"] != message["method"]) {
-        if message.to_string().len() > MAX_ASIDE_BYTES {
-            let method = one_line(message["method"].as_str().unwrap_or_default(), MAX_ASIDE_BYTES);
+fn keep_other_message(exchange: &mut Exchange, mut message: Value) {
+    exchange.other_message_count += 1;
+    let is_new_method = exchange.other_messages.iter().all(|kept| kept["method"] != message["method"]);
+    if is_new_method && exchange.other_messages.len() < MAX_OTHER_MESSAGES {
+        if message.to_string().len() > MAX_OTHER_MESSAGE_BYTES {
+            let method = one_line(message["method"].as_str().unwrap_or_default(), MAX_OTHER_MESSAGE_BYTES);
             message = json!({"id": (!message["id"].is_null()).then_some("…"), "method": method, "params": "…"});
         }
-        exchange.asides.push(message);
+        exchange.other_messages.push(message);
     }
 }
 

@@ -1,12 +1,18 @@
 //! The server to probe, and how to reach it.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use ureq::http::{HeaderMap, HeaderName, HeaderValue};
 
+use super::calls::Call;
+use super::env_file;
 use super::secrets::Secrets;
+use super::transcript::one_line;
 use super::url::Url;
+use crate::redaction::ELLIPSIS;
+use crate::runner::Launch;
+
+pub(super) const MAX_NAME_CHARACTERS: usize = 60;
 
 pub struct Target {
     /// What reports call it. Holds no credential.
@@ -27,15 +33,6 @@ pub struct Remote {
     pub headers: HeaderMap,
 }
 
-#[derive(Default)]
-pub struct Launch {
-    pub program: String,
-    pub arguments: Vec<String>,
-    /// Added to the environment of this process.
-    pub environment: BTreeMap<String, String>,
-    pub folder: Option<PathBuf>,
-}
-
 impl Target {
     pub fn http(url: &str) -> Result<Self, String> {
         let url = Url::parse(url)?;
@@ -44,13 +41,18 @@ impl Target {
         Ok(Self { name: url.to_string(), endpoint: Endpoint::Http(Remote { url, headers: HeaderMap::new() }), secrets })
     }
 
+    /// A server may print its arguments or its environment, above all as it fails.
     pub fn stdio(launch: Launch) -> Self {
+        let folder = launch.folder.as_deref();
         let mut secrets = Secrets::default();
-        secrets.add_launch(&launch);
-        let words = [&launch.program].into_iter().chain(&launch.arguments).map(|word| secrets.redact(word));
-        let short = |word: String| Path::new(&word).file_name().map(|name| name.to_string_lossy().into_owned());
-        let name = words.filter_map(short).collect::<Vec<_>>().join(" ");
-        Self { name: super::transcript::one_line(&name, 60), endpoint: Endpoint::Stdio(launch), secrets }
+        secrets.add_inherited_environment();
+        secrets.add_arguments(&launch.arguments, folder);
+        // Many servers load this file by themselves.
+        let own_settings = env_file::read(&folder.unwrap_or(Path::new("")).join(".env")).unwrap_or_default();
+        for (name, value) in own_settings.iter().chain(&launch.environment) {
+            secrets.add_setting(name, value);
+        }
+        Self { name: command_name(&launch), endpoint: Endpoint::Stdio(launch), secrets }
     }
 
     /// The error does not quote the value.
@@ -67,10 +69,48 @@ impl Target {
         Ok(())
     }
 
+    pub fn hide_credentials_in(&mut self, calls: &[Call]) {
+        for call in calls {
+            call.arguments.iter().for_each(|(name, value)| self.secrets.add_named_credentials(name, value));
+            call.answers.iter().for_each(|answer| self.secrets.add_named_credentials("", answer));
+        }
+    }
+
     pub fn remote(&self) -> Option<&Remote> {
         match &self.endpoint {
             Endpoint::Http(remote) => Some(remote),
             Endpoint::Stdio(_) => None,
         }
     }
+}
+
+/// The program, and the files and the module among its arguments. Any other argument may be a credential.
+pub fn command_name(launch: &Launch) -> String {
+    let folder = launch.folder.as_deref().unwrap_or(Path::new(""));
+    let mut words = vec![file_name(&program_name(launch))];
+    let mut previous = "";
+    for argument in &launch.arguments {
+        if folder.join(argument).is_file() {
+            words.push(file_name(argument));
+        } else if argument == "-m" || previous == "-m" {
+            words.push(argument.clone());
+        } else if words.last().is_none_or(|last| last != ELLIPSIS) {
+            words.push(ELLIPSIS.to_owned());
+        }
+        previous = argument;
+    }
+    one_line(&words.join(" "), MAX_NAME_CHARACTERS)
+}
+
+/// What stands in the program's place may be a whole command line, or the setting of a variable.
+pub fn program_name(launch: &Launch) -> String {
+    let program = &launch.program;
+    match program.find(|next: char| next.is_whitespace() || "=:".contains(next)) {
+        Some(end) if !Path::new(program).is_file() => format!("{}{ELLIPSIS}", &program[..end]),
+        _ => program.clone(),
+    }
+}
+
+fn file_name(path: &str) -> String {
+    Path::new(path).file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

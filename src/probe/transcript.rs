@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::exchange::{Exchange, Failure, Head, Request};
 use super::target::Target;
-use crate::protocol::meta;
-use crate::report::counted;
+use crate::protocol::{header, meta};
+use crate::redaction::ELLIPSIS;
+use crate::wording::counted;
 
 const WIDTH: usize = 100;
 const MAX_LINES: usize = 15;
@@ -16,10 +17,10 @@ pub fn request(target: &Target, place: Option<&str>, request: &Request) -> Strin
     let mut lines = Vec::new();
     if let Some(remote) = target.remote() {
         let anonymously = if request.anonymous && !remote.headers.is_empty() { " (without --header)" } else { "" };
-        lines.push(format!("{} {}{anonymously}", request.verb, place.unwrap_or(remote.url.path())));
-        lines.extend(request.headers.iter().map(|(name, value)| format!("{name}: {value}")));
+        lines.push(format!("{} {}{anonymously}", request.verb, place.unwrap_or(&remote.url.shown_path())));
+        lines.extend(request.headers.iter().map(|(name, value)| header_line(name, value)));
     }
-    let mut body = target.secrets.redact_json(&request.body);
+    let mut body = target.secrets.mask_json(&request.body);
     if let Some(meta) = body.pointer_mut("/params/_meta").and_then(Value::as_object_mut) {
         // The same in every request, and long.
         meta.shift_remove(meta::CLIENT_INFO);
@@ -33,28 +34,29 @@ pub fn request(target: &Target, place: Option<&str>, request: &Request) -> Strin
 
 /// `focus` is a JSON pointer to the part of the answer that must stay in view.
 pub fn answer(target: &Target, exchange: &Exchange, focus: &str) -> String {
-    let text = |text: &str| target.secrets.redact(text).lines().take(6).map(str::to_owned).collect::<Vec<_>>();
+    let text = |text: &str| target.secrets.mask_output(text).lines().take(6).map(str::to_owned).collect::<Vec<_>>();
     let mut lines: Vec<String> = exchange.head.iter().flat_map(head).collect();
-    lines.extend(exchange.asides.iter().take(2).map(|aside| aside.to_string()));
+    lines.iter_mut().for_each(|line| *line = target.secrets.mask_output(line));
+    lines.extend(exchange.other_messages.iter().take(2).map(|other| target.secrets.mask_json(other).to_string()));
     match &exchange.answer {
-        Ok(message) => lines.extend(json(&target.secrets.redact_json(message), focus)),
+        Ok(message) => lines.extend(json(&target.secrets.mask_json(message), focus)),
         Err(Failure::Page(page)) => lines.extend(text(page)),
         Err(Failure::Malformed { text: line, .. }) => lines.extend(text(line)),
         Err(Failure::Exited(Some(status))) => lines.push(format!("(no answer; {status})")),
         Err(Failure::Unreachable(reason)) => lines.push(format!("({reason})")),
         Err(Failure::Oversized) => lines.push("(too large to show)".to_owned()),
-        Err(_) if exchange.aside_count == 0 => lines.push("(no answer)".to_owned()),
-        Err(_) => lines.push(format!("({}, and no answer)", counted(exchange.aside_count, "message"))),
+        Err(_) if exchange.other_message_count == 0 => lines.push("(no answer)".to_owned()),
+        Err(_) => lines.push(format!("({}, and no answer)", counted(exchange.other_message_count, "message"))),
     }
-    let stderr = target.secrets.redact(exchange.stderr.trim());
+    let stderr = target.secrets.mask_output(exchange.stderr.trim());
     let room = MAX_LINES.saturating_sub(lines.len());
-    lines
-        .extend(stderr.lines().skip(stderr.lines().count().saturating_sub(room)).map(|line| format!("stderr: {line}")));
+    let left_out = stderr.lines().count().saturating_sub(room);
+    lines.extend(stderr.lines().skip(left_out).map(|line| format!("stderr: {line}")));
     finished(target, lines)
 }
 
 pub fn finished(target: &Target, lines: Vec<String>) -> String {
-    let lines: Vec<_> = lines.iter().map(|line| one_line(&target.secrets.redact(line), 3 * WIDTH)).collect();
+    let lines: Vec<_> = lines.iter().map(|line| one_line(&target.secrets.mask(line), 3 * WIDTH)).collect();
     lines.join("\n")
 }
 
@@ -68,8 +70,14 @@ pub fn one_line(text: &str, limit: usize) -> String {
 
 fn head(head: &Head) -> Vec<String> {
     let reason = ureq::http::StatusCode::from_u16(head.status).ok().and_then(|status| status.canonical_reason());
-    let headers = SHOWN_HEADERS.iter().filter_map(|name| Some(format!("{name}: {}", head.header(name)?)));
+    let headers = SHOWN_HEADERS.iter().filter_map(|name| Some(header_line(name, head.header(name)?)));
     [format!("{} {}", head.status, reason.unwrap_or_default())].into_iter().chain(headers).collect()
+}
+
+/// Whoever has a session's id can act in it, and a redirect may carry a key.
+fn header_line(name: &str, value: &str) -> String {
+    let is_hidden = name.eq_ignore_ascii_case(header::SESSION) || name == "location";
+    format!("{name}: {}", if is_hidden { ELLIPSIS } else { value })
 }
 
 /// Opens only the containers on the way to `focus`, and shows the rest on a line each.
@@ -77,11 +85,12 @@ fn json(value: &Value, focus: &str) -> Vec<String> {
     let default = ["/error", "/result"].into_iter().find(|path| value.pointer(path).is_some()).unwrap_or_default();
     let path: Vec<&str> = if focus.is_empty() { default } else { focus }.split('/').skip(1).collect();
     let mut lines = Vec::new();
-    open(value, &path, String::new(), 0, &mut lines);
+    write_value(value, &path, String::new(), 0, &mut lines);
     lines
 }
 
-fn open(value: &Value, path: &[&str], lead: String, depth: usize, lines: &mut Vec<String>) {
+/// `lead` is what stands before the value on its first line.
+fn write_value(value: &Value, path: &[&str], lead: String, depth: usize, lines: &mut Vec<String>) {
     let flat = value.to_string();
     let (children, brackets): (Vec<(String, &Value)>, _) = match value {
         _ if lead.len() + flat.len() <= WIDTH => return lines.push(lead + &flat),
@@ -105,7 +114,7 @@ fn open(value: &Value, path: &[&str], lead: String, depth: usize, lines: &mut Ve
         let name = if value.is_object() { format!("{}: ", Value::from(key.as_str())) } else { String::new() };
         let comma = if index + 1 < children.len() { ", " } else { "" };
         if path.first() == Some(&key.as_str()) {
-            open(child, &path[1..], std::mem::take(&mut line) + &name, depth + 1, lines);
+            write_value(child, &path[1..], std::mem::take(&mut line) + &name, depth + 1, lines);
             line = lines.pop().unwrap_or_default() + comma;
             is_eliding = false;
         } else if index < shown {

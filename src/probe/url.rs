@@ -6,6 +6,24 @@ use std::net::IpAddr;
 use oxiri::{Iri, IriRef};
 use ureq::http::Uri;
 
+use crate::redaction::ELLIPSIS;
+
+/// The parts of a path that are shown. Some hosts pass a credential as any other.
+const COMMON_SEGMENTS: [&str; 12] = [
+    "",
+    "mcp",
+    "sse",
+    "api",
+    "http",
+    "stream",
+    "message",
+    "messages",
+    ".well-known",
+    "oauth-protected-resource",
+    "oauth-authorization-server",
+    "openid-configuration",
+];
+
 #[derive(Clone, Debug)]
 pub struct Url(Uri);
 
@@ -13,10 +31,11 @@ impl Url {
     /// The error does not quote the text, which may hold a credential.
     pub fn parse(text: &str) -> Result<Self, String> {
         let uri: Uri = text.parse().map_err(|error| format!("not a valid URL: {error}"))?;
-        let port = uri.authority().and_then(|authority| authority.as_str().rsplit(['@', ']']).next()?.split_once(':'));
+        let after_user = uri.authority().and_then(|authority| authority.as_str().rsplit(['@', ']']).next());
+        let names_port = after_user.is_some_and(|text| text.contains(':'));
         if !matches!(uri.scheme_str(), Some("http" | "https")) || uri.host().is_none_or(str::is_empty) {
             Err("not an http:// or https:// URL".to_owned())
-        } else if port.is_some() && uri.port().is_none() {
+        } else if names_port && uri.port().is_none() {
             Err("not a valid URL: invalid port".to_owned())
         } else {
             Ok(Self(uri))
@@ -43,6 +62,23 @@ impl Url {
         self.0.path()
     }
 
+    /// The path, with an ellipsis for each part that may be a credential.
+    pub fn shown_path(&self) -> String {
+        let segments =
+            self.path().split('/').map(|segment| if is_common_segment(segment) { segment } else { ELLIPSIS });
+        Vec::from_iter(segments).join("/")
+    }
+
+    pub fn port(&self) -> u16 {
+        self.0.port_u16().unwrap_or(if self.is_secure() { 443 } else { 80 })
+    }
+
+    /// Whether this is the other URL, or lies below it.
+    pub fn is_within(&self, other: &Self) -> bool {
+        let with_slash = |url: &Self| format!("{}/", url.without_credentials().trim_end_matches('/'));
+        with_slash(self).starts_with(&with_slash(other))
+    }
+
     pub fn is_secure(&self) -> bool {
         self.0.scheme_str() == Some("https")
     }
@@ -56,20 +92,21 @@ impl Url {
         self.0.to_string()
     }
 
-    /// The `user:password` before the host.
-    pub fn user(&self) -> Option<&str> {
-        Some(self.0.authority()?.as_str().rsplit_once('@')?.0)
-    }
-
-    pub fn query_values(&self) -> impl Iterator<Item = &str> {
-        self.0.query().into_iter().flat_map(|query| query.split('&')).filter_map(|pair| Some(pair.split_once('=')?.1))
+    /// Without the user, the password or the query.
+    pub fn without_credentials(&self) -> String {
+        self.origin() + self.path()
     }
 }
 
-/// Without the user, the password or the query.
+pub fn is_common_segment(segment: &str) -> bool {
+    let is_version = segment.strip_prefix('v').is_some_and(|number| number.parse::<u8>().is_ok());
+    is_version || COMMON_SEGMENTS.contains(&segment)
+}
+
+/// Without the user, the password, the query, or a part of the path that may be a credential.
 impl fmt::Display for Url {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        write!(out, "{}{}", self.origin(), self.path())
+        write!(out, "{}{}", self.origin(), self.shown_path())
     }
 }
 

@@ -24,7 +24,6 @@ use crate::migration::{Checked, Request, Survey};
 use crate::redaction::without_url_credentials;
 use crate::wording::printable;
 
-pub use crate::wording::{counted, shown};
 pub use stream::{print, print_error};
 
 #[derive(Debug, Default)]

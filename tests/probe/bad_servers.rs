@@ -93,4 +93,6 @@ fn a_server_that_cannot_be_reached_is_no_finding() {
     probe(&[], mock("http rate-limit")).ends(2, &[]).says("429");
     probe(&[], vec!["./no-such-server".to_owned()]).ends(2, &[]).says("cannot start `./no-such-server`");
     probe_url(&[], &Listening::mock("").at("/")).ends(2, &[]).says("check the path");
+    probe(&[], mock("http inactive")).ends(2, &[]).says("it says: The workflow at /mcp must be active.");
+    probe_url(&[], &Listening::mock("locked-stream").at("/sse")).ends(2, &[]).says("whose stream gets 403; pass cred");
 }

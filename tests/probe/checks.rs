@@ -41,6 +41,13 @@ const BROKEN_MUSTS: &[Case] = &[
     ("stdio no-schema", "broken-list", "`ask` has no `inputSchema`"),
     ("stdio forgets-cursor", "broken-pagination", "a cursor that it gave out"),
     ("stdio number-header", "invalid-header-parameter", "drop the tool `stock`"),
+    ("stdio untyped-header", "invalid-header-parameter", "whose `type` is"),
+    ("stdio nameless", "invalid-result", "in `resources/0`, \"name\" is a required property"),
+    ("stdio bare-content", "invalid-result", "`content` is not of type \"array\""),
+    ("stdio odd-state", "invalid-result", "`requestState` is not of type \"string\""),
+    ("stdio output-schema unstructured", "invalid-structured-content", "returns no `structuredContent`"),
+    ("stdio output-schema other-output", "invalid-structured-content", "\"total\" is a required property"),
+    ("http only-tools any-Mcp-Name", "unchecked-header", "`Mcp-Name` contradicts"),
     ("stdio tool-per-process", "unstable-list", "comes and goes"),
     ("http tool-per-request", "unstable-list", "comes and goes"),
     ("stdio needs-discover", "session-required", "`tools/list` needs a session or an earlier request"),
@@ -101,7 +108,8 @@ fn hold(cases: &[Case], code: i32) {
     let fails = |&&(server, rule, words): &&Case| {
         std::panic::catch_unwind(|| {
             // Only these faults need a tool to run.
-            let needs_calls = rule == "invalid-input-request" || server.contains("Mcp-Param");
+            let needs_calls = ["invalid-input-request", "invalid-result", "invalid-structured-content"].contains(&rule)
+                || ["Mcp-Param", "only-tools"].iter().any(|fault| server.contains(fault));
             let options: &[_] = if needs_calls { &["--calls", "calls.json"] } else { &[] };
             probe_in(&with_calls(), options, mock(server)).ends(code, &[rule]).says(words);
         })
@@ -131,7 +139,9 @@ fn a_correct_server_gets_no_finding() {
         ("stdio", "both"),
         ("stdio modern-only", "2026-07-28"),
         ("stdio stderr-flood", "both"),
+        ("stdio output-schema", "both"),
         ("http", "both"),
+        ("http only-tools", "both"),
         ("http sse", "both"),
         ("http modern-only", "2026-07-28"),
         // What is left of sessions is right in a server that has old clients too.
@@ -186,6 +196,20 @@ fn a_listed_call_runs_once_with_its_answers() {
     assert_eq!(Vec::from_iter((0..calls.len()).map(|at| &parameters(at)["name"])), ["stock", "ask", "ask", "clock"]);
     assert_eq!(parameters(2)["requestState"], "asked");
     assert_eq!(parameters(2)["inputResponses"]["sure"]["content"]["sure"], true);
+}
+
+#[test]
+fn a_legacy_server_gets_the_calls_too_and_its_operator_gets_advice() {
+    probe_in(&with_calls(), &["--calls", "calls.json"], mock("http legacy-only mints-session"))
+        .ends(1, &["legacy-only"])
+        .says("Made 3 calls as a 2025-11-25 client")
+        .says("with several replicas")
+        .says("upgrade it to a release");
+}
+
+#[test]
+fn a_header_that_could_not_be_checked_is_named() {
+    probe(&[], mock("http only-tools any-Mcp-Name")).ends(0, &[]).says("`Mcp-Name` was not checked");
 }
 
 #[test]

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::common::{Run, Scratch};
 use crate::run::{Probed, probe_with};
-use crate::servers::{Listening, mock};
+use crate::servers::{Listening, mock, received};
 
 fn entry(faults: &str) -> Value {
     let words = mock(&format!("stdio {faults}"));
@@ -48,8 +48,19 @@ fn variables_headers_and_environment_reach_the_server_but_not_the_report() {
     let folder = configured(json!({"remote": remote, "local": local}));
     let mut command = folder.command(&["probe", "--config", ".mcp.json", "--output-format", "json"]);
     let probed = Probed::of(Run::of(command.env("WORD", "open-sesame")));
-    probed.says("cannot serve [redacted]").says("['dies'] and [redacted]");
+    probed.says("cannot serve [redacted]").says("['[hidden]'] and [redacted]");
     assert!(!probed.run.stdout.contains("open-sesame"));
+}
+
+#[test]
+fn an_editor_starts_a_server_in_its_workspace_with_its_env_file() {
+    let mut server = entry("dies");
+    server["envFile"] = "${workspaceFolder}/local.env".into();
+    let configuration = json!({"servers": {"a": server, "b": entry("")}}).to_string();
+    let settings = "\u{feff}# Ours.\r\nGREETING=good day\r\nMOCK_TOKEN='open-sesame'\r\n".to_owned();
+    let folder = Scratch::new([(".vscode/mcp.json", configuration), ("local.env", settings)]);
+    probe_with(&folder, &["--config", ".vscode/mcp.json"]).ends(2, &["server-exit"]).says("] and [redacted]");
+    assert!(!received(&folder).is_empty());
 }
 
 #[test]

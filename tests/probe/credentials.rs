@@ -39,8 +39,54 @@ fn a_recording_holds_no_credential_and_outlasts_a_change_of_token() {
 fn a_dying_server_does_not_give_away_its_arguments_or_environment() {
     let server = mock("stdio dies --api-key s3cret-argument");
     let run = Run::of(scratch().command(&["probe", "--"]).args(server).env("MOCK_TOKEN", "s3cret-variable"));
-    assert!(run.stdout.contains("cannot start with ['dies', '--api-key', '[redacted]'] and [redacted]"), "{run:#?}");
+    assert!(
+        run.stdout.contains("cannot start with ['[hidden]', '--api-key', '[redacted]'] and [redacted]"),
+        "{run:#?}"
+    );
     assert_kept_secret(&run);
+}
+
+#[test]
+fn no_value_of_a_command_is_shown_whatever_its_name_or_form() {
+    let values = ["s3cret-1", "db=main;who=s3cret-2", r#"{"k": "s3cret-3"}"#, "amqp://u:s3cret-4@queue", "sesame"];
+    for faults in ["stdio", "stdio dies"] {
+        let folder = scratch();
+        let mut command = folder.command(&["probe", "--output-format", "json", "--", "env", "MOCK_TOKEN=s3cret-5"]);
+        let run = Run::of(command.args(mock(faults)).args(values));
+        assert!(run.stdout.contains(r#""name": "env … python mock.py …""#), "{run:#?}");
+        assert!(!run.stdout.contains("sesame"), "{run:#?}");
+        assert_kept_secret(&run);
+    }
+}
+
+#[test]
+fn the_path_and_the_query_are_hidden_even_where_the_server_repeats_them() {
+    for faults in ["", "any-origin", "inactive"] {
+        let server = Listening::mock(faults);
+        let run = scratch().run(&["probe", &server.at("/api/s3cret-1/mcp?s3cret-2&t=s3cret")]);
+        assert!(run.stdout.contains(&server.at("/api/…/mcp")), "{run:#?}");
+        assert_kept_secret(&run);
+    }
+}
+
+#[test]
+fn a_command_that_is_written_wrongly_is_not_quoted() {
+    for words in [&["--", "TOKEN=s3cret", "python"][..], &["--", "python a.py s3cret"], &["-H", "Key:", "a", "s3cret"]]
+    {
+        let run = scratch().run(&[&["probe"], words].concat());
+        assert_eq!(run.code, 2);
+        assert_kept_secret(&run);
+    }
+}
+
+#[test]
+fn a_recording_hides_a_password_among_the_arguments_of_a_call() {
+    let (folder, calls) = (scratch(), ["--calls", "calls.json"]);
+    folder.write("calls.json", r#"[{"name": "stock", "arguments": {"login": {"password": "s3cret"}}}]"#);
+    probe_in(&folder, &[&calls[..], &["--record", "before.json"]].concat(), mock("stdio Hello")).ends(0, &[]);
+    assert!(!folder.read("before.json").contains("s3cret"));
+    // The prompt's text was hidden as one of the command's words, which this run does not have.
+    probe_in(&folder, &[&calls[..], &["--compare", "before.json"]].concat(), mock("stdio")).ends(0, &[]);
 }
 
 #[test]
@@ -65,6 +111,12 @@ fn a_redirect_to_another_origin_is_not_followed() {
     let probed = probe_url(&HEADERS, &server.at("/moved"));
     assert_kept_secret(&probed.ends(2, &[]).says(&format!("redirects to {}, another origin", other.url())).run);
     assert!(received(&other.folder).is_empty());
+}
+
+#[test]
+fn a_redirect_that_may_lose_the_body_is_an_error() {
+    let server = Listening::with_environment(mock("http moved-for-good"), [("MOCK_LOCATION", "/mcp?key=s3cret")]);
+    assert_kept_secret(&probe_url(&[], &server.at("/moved")).ends(1, &["redirected-request"]).says("with 301").run);
 }
 
 #[test]

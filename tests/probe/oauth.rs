@@ -24,6 +24,7 @@ fn each_gap_is_reported_even_to_a_user_who_is_signed_in() {
         ("no-authorization_response_iss_parameter_supported", 0, "oauth-iss", "`iss` no"),
         ("no-code_challenge_methods_supported", 1, "oauth-metadata", "clients refuse to sign in"),
         ("other-issuer", 1, "oauth-metadata", "gives its `issuer` as"),
+        ("inner-resource", 1, "oauth-metadata", "gives its `resource` as http://backend.test/mcp"),
         ("no-issuer", 1, "oauth-metadata", "no `authorization_servers`"),
         ("no-issuer-metadata", 1, "oauth-metadata", "cannot be fetched"),
         ("no-resource-metadata", 1, "oauth-metadata", "no protected resource metadata"),

@@ -1,4 +1,4 @@
-//! A real nginx in front of a server on the Python SDK 2.x.
+//! A real nginx in front of a server on the Python SDK 2.x, and the proxy that the environment names.
 
 use std::fs::File;
 use std::net::TcpStream;
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use crate::common::is_missing;
 use crate::run::{Probed, probe_url};
-use crate::servers::{Listening, python_2, scratch};
+use crate::servers::{Listening, python_2, received, scratch};
 
 /// `listening` goes after the address, and `directives` after `proxy_pass`.
 fn start_nginx(server: &Listening, listening: &str, directives: &str) -> Listening {
@@ -58,6 +58,19 @@ fn the_proxy_is_blamed_only_for_what_it_does() {
         .says("a proxy or gateway is likely dropping `MCP-Protocol-Version`");
     through("proxy_set_header Host library.test;").ends(1, &["refused-host"]).says("allowed_hosts");
     probe_through_nginx(&Listening::mock("closed"), "").ends(2, &[]).says("a proxy answers, but cannot reach");
+}
+
+/// The mock stands for the proxy, so the server's name is never looked up.
+#[test]
+fn plain_http_is_forwarded_to_the_proxy_for_its_scheme() {
+    let (proxy, other, folder) = (Listening::mock("any-host"), Listening::mock(""), scratch());
+    let mut command = folder.command(&["probe", "--output-format", "json", "http://library.test/mcp"]);
+    command.env("http_proxy", proxy.at("").replace("//", "//me:pw@")).env("https_proxy", other.at(""));
+    Probed::of(crate::common::Run::of(command.env("no_proxy", "a.test, b.test"))).ends(0, &[]).speaks("both");
+    let first = &received(&proxy.folder)[0];
+    assert_eq!(first["path"], "http://library.test/mcp");
+    assert_eq!(first["headers"]["Proxy-Authorization"], "Basic bWU6cHc=");
+    assert!(received(&other.folder).is_empty());
 }
 
 /// Other systems take their roots from a store that a test should not touch.

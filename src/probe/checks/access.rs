@@ -5,7 +5,7 @@ use crate::probe::exchange::{Exchange, Failure};
 use crate::probe::findings::Flaw;
 use crate::probe::requests::is_encoded;
 use crate::probe::target::Remote;
-use crate::probe::{Probe, Stop};
+use crate::probe::{Probe, Stop, no_protocol};
 use crate::protocol::code::HEADER_MISMATCH;
 use crate::protocol::method::{is_list, named_parameter};
 use crate::protocol::{VERSION, header};
@@ -27,24 +27,41 @@ pub fn check(probe: &Probe, exchange: &Exchange) -> Result<(), Stop> {
         return Err(probe.stop(exchange, flaw));
     }
     let method = exchange.request.method();
-    let advice = if remote.headers.is_empty() {
-        "pass credentials with `--header \"Authorization: Bearer TOKEN\"`"
-    } else {
-        "the credentials were not accepted"
+    let advice = || {
+        let explanation = no_protocol::explanation(probe, exchange).map(|said| format!("; {said}"));
+        format!("{}{}", advice_on_credentials(remote), explanation.unwrap_or_default())
     };
     match exchange.status() {
+        Some(status @ 301..=303) => Err(probe.stop(exchange, lossy_redirect(remote, exchange, status))),
         Some(401) => {
             oauth::check(probe, remote, exchange);
-            Err(Stop::Failed(format!("not authorised: `{method}` gets 401; {advice}")))
+            Err(Stop::Failed(format!("not authorised: `{method}` gets 401; {}", advice())))
         }
         // A server may keep a single tool or resource from a user whom it otherwise serves.
         Some(403) if exchange.error().is_some() && named_parameter(method).is_some() => Ok(()),
-        Some(403) => Err(Stop::Failed(format!("not authorised: `{method}` gets 403; {advice}"))),
+        Some(403) => Err(Stop::Failed(format!("not authorised: `{method}` gets 403; {}", advice()))),
         Some(status @ (502..=504 | 520..)) if matches!(exchange.answer, Err(Failure::Page(_))) => {
             Err(Stop::Failed(format!("`{method}` gets {status}: a proxy answers, but cannot reach the server")))
         }
         _ => check_session(probe, exchange),
     }
+}
+
+pub fn advice_on_credentials(remote: &Remote) -> &'static str {
+    if remote.headers.is_empty() {
+        "pass credentials with `--header \"Authorization: Bearer TOKEN\"`"
+    } else {
+        "the credentials were not accepted"
+    }
+}
+
+fn lossy_redirect(remote: &Remote, exchange: &Exchange, status: u16) -> Flaw {
+    let destination = exchange.header("location").and_then(|location| remote.url.join(location).ok());
+    let destination = destination.map(|url| format!(" to {url}")).unwrap_or_default();
+    let message = format!("a request is redirected{destination} with {status}, which clients do not follow for a POST");
+    Flaw::error(Rule::RedirectedRequest, message).help(
+        "Give clients the final URL, or redirect with 307 or 308:\n  Caddy: redir FROM TO 308\n  nginx: return 308 TO;",
+    )
 }
 
 pub fn check_rate_limit(exchange: &Exchange) -> Result<(), Stop> {
@@ -55,11 +72,11 @@ pub fn check_rate_limit(exchange: &Exchange) -> Result<(), Stop> {
 }
 
 fn dropped_header(exchange: &Exchange) -> Option<Flaw> {
-    let (request, complaint) = (&exchange.request, exchange.complaint());
+    let (request, error_text) = (&exchange.request, exchange.error_text());
     request.header(header::METHOD)?;
     let sent = || request.headers.iter().map(|(name, _)| name.as_str());
-    let named = sent().rfind(|name| complaint.contains(&name.to_lowercase()));
-    let says_missing = ["missing", "absent", "required"].iter().any(|word| complaint.contains(word));
+    let named = sent().rfind(|name| error_text.contains(&name.to_lowercase()));
+    let says_missing = ["missing", "absent", "required"].iter().any(|word| error_text.contains(word));
     // A legacy server has its own reasons to complain of the version header.
     let is_missed = exchange.status() == Some(400) && says_missing && named.is_some_and(|name| name != header::VERSION);
     (exchange.code() == Some(HEADER_MISMATCH) || is_missed).then(|| {
@@ -71,10 +88,10 @@ fn dropped_header(exchange: &Exchange) -> Option<Flaw> {
 }
 
 fn refused_host(remote: &Remote, exchange: &Exchange) -> Option<Flaw> {
-    let complaint = exchange.complaint();
+    let error_text = exchange.error_text();
     let blames_host = ["host header", "invalid host", "host not allowed", "disallowed host", "untrusted host"]
         .iter()
-        .any(|words| complaint.contains(words));
+        .any(|words| error_text.contains(words));
     let given = remote.headers.get("host").and_then(|host| host.to_str().ok());
     (exchange.status() == Some(421) || (matches!(exchange.status(), Some(400 | 403)) && blames_host)).then(|| {
         let host = given.unwrap_or(remote.url.host());
@@ -93,9 +110,9 @@ fn refused_host(remote: &Remote, exchange: &Exchange) -> Option<Flaw> {
 
 /// Only lists are judged, since the errors of a tool may speak of sessions of its own.
 fn check_session(probe: &Probe, exchange: &Exchange) -> Result<(), Stop> {
-    let (request, complaint) = (&exchange.request, exchange.complaint());
+    let (request, error_text) = (&exchange.request, exchange.error_text());
     let is_modern_list = request.header(header::VERSION) == Some(VERSION) && is_list(request.method());
-    if is_modern_list && ["session", "initializ"].iter().any(|word| complaint.contains(word)) {
+    if is_modern_list && ["session", "initializ"].iter().any(|word| error_text.contains(word)) {
         return Err(probe.stop(exchange, needs_session(request.method())));
     }
     Ok(())

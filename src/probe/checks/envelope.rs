@@ -20,10 +20,14 @@ pub fn check_any_era(probe: &Probe, exchange: &Exchange) {
 
 pub fn check_modern(probe: &Probe, exchange: &Exchange) {
     let method = exchange.request.method();
-    let of_result =
-        exchange.result().into_iter().flat_map(|result| [result_type(method, result), cache_hints(method, result)]);
-    let flaws = of_result.chain([reserved_code(exchange)]).chain(exchange.asides.iter().map(aside));
-    flaws.flatten().for_each(|flaw| probe.findings.add(exchange, flaw.across_methods()));
+    let mut flaws = Vec::new();
+    if let Some(result) = exchange.result() {
+        flaws.extend(result_type(method, result));
+        flaws.extend(cache_hints(method, result));
+    }
+    flaws.extend(reserved_code(exchange));
+    flaws.extend(exchange.other_messages.iter().filter_map(unrequested_message));
+    flaws.into_iter().for_each(|flaw| probe.findings.add(exchange, flaw.across_methods()));
 }
 
 pub fn check_discover(probe: &Probe, discover: &Exchange) {
@@ -33,10 +37,8 @@ pub fn check_discover(probe: &Probe, discover: &Exchange) {
     }
     if !result["_meta"][meta::SERVER_INFO]["name"].is_string() {
         let flaw = Flaw::warning(Rule::AnonymousServer, format!("`{DISCOVER}` does not say which server this is"));
-        let help = format!(
-            "Put `\"{server_info_key}\": {{\"name\": …, \"version\": …}}` in each result's `_meta`.",
-            server_info_key = meta::SERVER_INFO
-        );
+        let key = meta::SERVER_INFO;
+        let help = format!("Put `\"{key}\": {{\"name\": …, \"version\": …}}` in each result's `_meta`.");
         probe.findings.add(discover, flaw.help(help));
     }
 }
@@ -66,11 +68,15 @@ fn is_typed(exchange: &Exchange) -> bool {
 /// Only where the server describes itself: a tool's output or a file may rightly hold anything.
 fn terminal_escape(exchange: &Exchange) -> Option<Flaw> {
     let method = exchange.request.method();
-    let pointer = named_parameter(method).is_none().then(|| escape_in(exchange.answer.as_ref().ok()?))??;
+    if named_parameter(method).is_some() {
+        return None;
+    }
+    let pointer = escape_in(exchange.answer.as_ref().ok()?)?;
     let flaw = Flaw::warning(Rule::TerminalEscape, "text that clients display holds a terminal escape");
     Some(flaw.focus(pointer).help("It can hide text from the user that the model still reads. Send plain text."))
 }
 
+/// A JSON pointer to the first text that holds an escape.
 fn escape_in(value: &Value) -> Option<String> {
     match value {
         Value::String(text) => text.contains(['\u{1b}', '\u{9b}', '\u{9d}']).then(String::new),
@@ -122,7 +128,7 @@ fn reserved_code(exchange: &Exchange) -> Option<Flaw> {
     Some(Flaw::error(Rule::ReservedErrorCode, format!("the error code {code} may not be sent")).help(help))
 }
 
-fn aside(message: &Value) -> Option<Flaw> {
+fn unrequested_message(message: &Value) -> Option<Flaw> {
     let method = message["method"].as_str()?;
     if !message["id"].is_null() {
         let flaw = Flaw::error(Rule::ServerRequest, format!("the server sends a request of its own, `{method}`"));

@@ -5,16 +5,16 @@ use crate::probe::findings::Flaw;
 use crate::probe::transcript::one_line;
 use crate::probe::transport::Noise;
 use crate::probe::{Probe, Stop, size};
-use crate::report::counted;
 use crate::rule::Rule;
+use crate::wording::counted;
 
 pub fn check(probe: &Probe, exchange: &Exchange) -> Result<(), Stop> {
     let Err(failure) = &exchange.answer else { return Ok(()) };
     let (method, seconds) = (exchange.request.method(), probe.timeout.as_secs_f64());
     let flaw = match failure {
         Failure::Unreachable(reason) => return Err(Stop::Failed(format!("cannot be reached: {reason}"))),
-        Failure::Silent if exchange.aside_count > 0 => {
-            let messages = counted(exchange.aside_count, "other message");
+        Failure::Silent if exchange.other_message_count > 0 => {
+            let messages = counted(exchange.other_message_count, "other message");
             Flaw::error(Rule::NoAnswer, format!("`{method}` gets no answer in {seconds} s, only {messages}"))
         }
         Failure::Silent => {
@@ -46,10 +46,10 @@ pub fn check(probe: &Probe, exchange: &Exchange) -> Result<(), Stop> {
 
 pub fn report_failed_start(probe: &Probe, exchange: &Exchange) -> Stop {
     probe.findings.add(exchange, exit(exchange, "as it starts"));
-    let last_words = exchange.stderr.lines().rev().map(str::trim).filter(|line| !line.is_empty());
-    let cause = last_words.clone().find(|line| line.contains("Error")).or(last_words.clone().next());
+    let last_lines = exchange.stderr.lines().rev().map(str::trim).filter(|line| !line.is_empty());
+    let cause = last_lines.clone().find(|line| line.contains("Error")).or(last_lines.clone().next());
     let advice = if is_old_import(&exchange.stderr) { "; run `mcp-migrate check --fix` on its source" } else { "" };
-    let cause = cause.map(|line| one_line(&probe.target.secrets.redact(line), 300));
+    let cause = cause.map(|line| one_line(&probe.target.secrets.mask_output(line), 300));
     Stop::Failed(format!(
         "the server exits as it starts{}{advice}",
         cause.map(|line| format!(": {line}")).unwrap_or_default()

@@ -16,24 +16,24 @@ use crate::protocol::method::{GET_PROMPT, PROMPTS, RESOURCES, TOOLS};
 use crate::rule::Rule;
 
 pub fn check(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
-    let sound = overview.sound_request();
-    check_header(session, &sound, header::METHOD, "completion/complete")?;
+    let working = overview.working_request();
+    check_header(session, &working, header::METHOD, "completion/complete")?;
     // A server that also speaks the old versions may take a request without this header for one of those.
-    expect_mismatch(session, sound.clone().with_header(header::VERSION, NO_SUCH_VERSION), header::VERSION)?;
+    expect_mismatch(session, working.clone().with_header(header::VERSION, NO_SUCH_VERSION), header::VERSION)?;
     check_parameters(session, overview)?;
-    check_origin(session, sound)
+    check_origin(session, working)
 }
 
-fn check_header(session: &mut Session, sound: &Request, name: &str, wrong_value: &str) -> Result<(), Stop> {
-    if expect_mismatch(session, sound.clone().without_header(name), name)? {
-        expect_mismatch(session, sound.clone().with_header(name, wrong_value), name)?;
+fn check_header(session: &mut Session, working: &Request, name: &str, wrong_value: &str) -> Result<(), Stop> {
+    if expect_mismatch(session, working.clone().without_header(name), name)? {
+        expect_mismatch(session, working.clone().with_header(name, wrong_value), name)?;
     }
     Ok(())
 }
 
 /// Whether the request, in which the header `name` is missing or wrong, was refused as it should be.
 pub fn expect_mismatch(session: &mut Session, request: Request, name: &str) -> Result<bool, Stop> {
-    let exchange = session.provoke(request)?;
+    let exchange = session.send_invalid(request)?;
     let is_excused = match &exchange.answer {
         // A gateway that checks headers owes only the status.
         Err(Failure::Page(_)) => exchange.status() == Some(400),
@@ -50,31 +50,40 @@ pub fn expect_mismatch(session: &mut Session, request: Request, name: &str) -> R
 }
 
 /// Names a resource or a prompt that does not exist. Never a tool: some servers run theirs whatever the name.
+/// Returns false for a server that has neither, which is then still unchecked.
 ///
 /// Comes before any real name is sent: were that one in Base64 and refused, the proxy and the server would look alike.
-pub fn check_name(Greeted { session, capabilities, .. }: &mut Greeted) -> Result<(), Stop> {
-    let sound = if !capabilities[PROMPTS.capability].is_null() && capabilities[RESOURCES.capability].is_null() {
+pub fn check_name(Greeted { session, capabilities, .. }: &mut Greeted) -> Result<bool, Stop> {
+    let working = if !capabilities[PROMPTS.capability].is_null() && capabilities[RESOURCES.capability].is_null() {
         requests::modern(GET_PROMPT, json!({"name": NOWHERE}))
     } else {
-        resources::read_of_nothing()
+        resources::read_of_missing_resource()
     };
-    let plain = session.exchange(sound.clone(), session.probe.deadline());
+    let plain = session.exchange(working.clone(), session.probe.deadline());
     super::access::check(session.probe, &plain)?;
     if plain.code() == Some(METHOD_NOT_FOUND) || plain.answer.is_err() {
-        return Ok(());
+        return Ok(false);
     }
-    check_header(session, &sound, header::NAME, "another-name")?;
-    let encoded = requests::encoded_header_value(sound.header(header::NAME).unwrap_or_default());
-    let exchange = session.provoke(sound.with_header(header::NAME, &encoded))?;
+    check_header(session, &working, header::NAME, "another-name")?;
+    let encoded = requests::encoded_header_value(working.header(header::NAME).unwrap_or_default());
+    let exchange = session.send_invalid(working.with_header(header::NAME, &encoded))?;
     if exchange.code() == Some(HEADER_MISMATCH) {
-        let flaw = Flaw::error(
-            Rule::UndecodedHeader,
-            format!("a Base64 `{name_header}` that matches the body is refused", name_header = header::NAME),
-        );
+        let message = format!("a Base64 `{}` that matches the body is refused", header::NAME);
+        let help = "Decode a value of the form `=?base64?…?=` before comparing it.";
+        session.probe.findings.add(&exchange, Flaw::error(Rule::UndecodedHeader, message).help(help));
+    }
+    Ok(true)
+}
+
+/// For a server that has only tools. Repeats one of the user's own calls, which a correct server refuses.
+pub fn check_name_of_tool(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
+    if let Some(call) = session.probe.calls.first() {
+        let request = call.request(session, overview.listing(TOOLS));
+        check_header(session, &request, header::NAME, "another-name")?;
+    } else if overview.declares(TOOLS.capability) {
         session
             .probe
-            .findings
-            .add(&exchange, flaw.help("Decode a value of the form `=?base64?…?=` before comparing it."));
+            .note(format!("`{}` was not checked: on a server with only tools, that takes `--calls`.", header::NAME));
     }
     Ok(())
 }
@@ -93,8 +102,8 @@ fn check_parameters(session: &mut Session, overview: &Overview) -> Result<(), St
 }
 
 /// Only a warning: which origins are valid is the server's to say, and a public one may allow them all.
-fn check_origin(session: &mut Session, sound: Request) -> Result<(), Stop> {
-    let exchange = session.provoke(sound.with_header("Origin", &format!("https://{NOWHERE}")))?;
+fn check_origin(session: &mut Session, working: Request) -> Result<(), Stop> {
+    let exchange = session.send_invalid(working.with_header("Origin", &format!("https://{NOWHERE}")))?;
     if exchange.status() != Some(403) {
         let message = format!("a request from a foreign `Origin` gets {}, not 403", exchange.outcome());
         let help =

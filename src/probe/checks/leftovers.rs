@@ -13,7 +13,7 @@ use crate::rule::Rule;
 
 pub fn check(session: &mut Session, overview: &Overview, initialize: &Exchange) -> Result<(), Stop> {
     let probe = session.probe;
-    if !initialize.complaint().contains(VERSION) {
+    if !initialize.error_text().contains(VERSION) {
         let flaw =
             Flaw::warning(Rule::UnexplainedRefusal, "`initialize` is refused without naming a supported version");
         probe.findings.add(initialize, flaw.help("That error is all that the user of an old client will see."));
@@ -21,16 +21,13 @@ pub fn check(session: &mut Session, overview: &Overview, initialize: &Exchange) 
     if !probe.is_http() {
         return Ok(());
     }
-    headers::expect_mismatch(session, overview.sound_request().without_header(header::VERSION), header::VERSION)?;
+    headers::expect_mismatch(session, overview.working_request().without_header(header::VERSION), header::VERSION)?;
 
-    let stale = overview.sound_request().with_header(header::SESSION, NOWHERE).with_header(header::LAST_EVENT, "1");
-    let exchange = session.provoke(stale)?;
+    let stale = overview.working_request().with_header(header::SESSION, NOWHERE).with_header(header::LAST_EVENT, "1");
+    let exchange = session.send_invalid(stale)?;
     if exchange.result().is_none() || exchange.header(header::SESSION).is_some() {
         let verb = if exchange.result().is_none() { "acts on" } else { "sends" };
-        let message = format!(
-            "the server {verb} `{session_header}`, though it has no sessions",
-            session_header = header::SESSION
-        );
+        let message = format!("the server {verb} `{}`, though it has no sessions", header::SESSION);
         probe.findings.add(&exchange, Flaw::warning(Rule::SessionLeftover, message));
     }
 

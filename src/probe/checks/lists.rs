@@ -69,7 +69,7 @@ fn check_pages(session: &mut Session, listing: &Listing) -> Result<(), Stop> {
         let message = format!("the pages of `{method}` differ in `cacheScope`");
         findings.add(&listing.pages[index], Flaw::error(Rule::InvalidCacheHints, message));
     }
-    let exchange = session.provoke(requests::modern(method, json!({"cursor": NOWHERE})))?;
+    let exchange = session.send_invalid(requests::modern(method, json!({"cursor": NOWHERE})))?;
     if exchange.code() != Some(INVALID_PARAMS) {
         let message =
             format!("an invalid cursor for `{method}` gets {}, not error {INVALID_PARAMS}", exchange.outcome());

@@ -9,6 +9,7 @@ mod lists;
 mod oauth;
 mod refusals;
 mod resources;
+pub mod results;
 mod subscription;
 
 use serde_json::{Value, json};
@@ -20,6 +21,7 @@ use super::session::Session;
 use super::{Probe, Stop};
 use crate::probe::requests;
 use crate::protocol::method::{DISCOVER, LISTS, List, TOOLS};
+use crate::wording::counted;
 
 pub use headers::check_name;
 
@@ -37,17 +39,21 @@ pub fn make_calls(Greeted { session, capabilities, .. }: &mut Greeted) -> Result
     let tools = Listing::fetch(session, TOOLS, capabilities)?;
     for (call, number) in probe.calls.iter().zip(1..) {
         let exchange = call.run(session, &tools)?.exchange;
-        let outcome = match exchange.result() {
-            Some(result) if result["isError"] == true => format!("a tool error: {}", result["content"][0]["text"]),
+        let (kind, text) = match exchange.result() {
+            Some(result) if result["isError"] == true => ("tool", &result["content"][0]["text"]),
             Some(_) => continue,
-            None => format!("a protocol error: {}", exchange.error().map_or(&Value::Null, |error| &error["message"])),
+            None => ("protocol", exchange.error().map_or(&Value::Null, |error| &error["message"])),
         };
-        probe.note(format!("Call {number}, of `{}`, ended in {outcome}.", call.name));
+        let text = probe.target.secrets.mask_json(text);
+        probe.note(format!("Call {number}, of `{}`, ended in a {kind} error: {text}.", call.name));
     }
+    probe.note(format!("Made {} as a {} client.", counted(probe.calls.len(), "call"), session.version()));
     Ok(())
 }
 
-pub fn first_visit(Greeted { mut session, greeting, capabilities }: Greeted) -> Result<Overview, Stop> {
+/// `is_name_checked` is what `check_name` returned.
+pub fn first_session(greeted: Greeted, is_name_checked: bool) -> Result<Overview, Stop> {
+    let Greeted { mut session, greeting, capabilities } = greeted;
     let session = &mut session;
     envelope::check_discover(session.probe, &greeting);
     let listings: Result<_, _> = LISTS.iter().map(|&list| Listing::fetch(session, list, &capabilities)).collect();
@@ -60,6 +66,9 @@ pub fn first_visit(Greeted { mut session, greeting, capabilities }: Greeted) -> 
     refusals::check_methods(session)?;
     if session.probe.is_http() {
         headers::check(session, &overview)?;
+        if !is_name_checked {
+            headers::check_name_of_tool(session, &overview)?;
+        }
         oauth::check_if_advertised(session);
     }
     subscription::check(session, &overview.capabilities)?;
@@ -68,7 +77,7 @@ pub fn first_visit(Greeted { mut session, greeting, capabilities }: Greeted) -> 
 
 /// A client that comes later, and does not begin with `server/discover`.
 /// `refusal` is the answer to `initialize` of a server that speaks nothing older.
-pub fn second_visit<'a>(probe: &'a Probe<'a>, first: &Overview, refusal: Option<&Exchange>) -> Result<(), Stop> {
+pub fn later_session<'a>(probe: &'a Probe<'a>, first: &Overview, refusal: Option<&Exchange>) -> Result<(), Stop> {
     let session = &mut Session::open(probe)?;
     // First, because on stdio that is where a client learns which version to use.
     refusals::check_version(session, first)?;
@@ -88,7 +97,7 @@ impl Overview {
     }
 
     /// A request that is known to work, and that changes nothing.
-    fn sound_request(&self) -> Request {
+    fn working_request(&self) -> Request {
         let working = self.listings.iter().find(|listing| !listing.pages.is_empty());
         requests::modern(working.map_or(DISCOVER, |listing| listing.list.method), json!({}))
     }

@@ -25,7 +25,7 @@ struct Fetched {
     exchange: Exchange,
 }
 
-/// With working credentials there is no 401, so one is drawn out.
+/// With working credentials there is no 401, so a request is sent without them.
 pub fn check_if_advertised(session: &mut Session) {
     let probe = session.probe;
     if let Some(remote) = probe.target.remote().filter(|remote| remote.headers.contains_key("authorization")) {
@@ -52,6 +52,7 @@ pub fn check(probe: &Probe, remote: &Remote, refusal: &Exchange) {
         let message = "there is no protected resource metadata, so clients cannot sign in with OAuth";
         return resource.report(probe, Flaw::new(Rule::OauthMetadata, severity, message));
     };
+    check_resource(probe, remote, &resource, &document["resource"]);
     let listed = document["authorization_servers"].as_array().into_iter().flatten();
     let issuers: Vec<_> = listed.filter_map(Value::as_str).take(MAX_ISSUERS).collect();
     if issuers.is_empty() {
@@ -67,6 +68,17 @@ pub fn check(probe: &Probe, remote: &Remote, refusal: &Exchange) {
             }
         }
     }
+}
+
+/// Clients ask for a token for this resource, so they insist that it is the server that they are talking to.
+fn check_resource(probe: &Probe, remote: &Remote, metadata: &Fetched, resource: &Value) {
+    let fault = match resource.as_str().map(Url::parse) {
+        Some(Ok(resource)) if remote.url.is_within(&resource) => return,
+        Some(Ok(resource)) => format!("gives its `resource` as {resource}, which is not this server's URL"),
+        _ => "has no URL as its `resource`".to_owned(),
+    };
+    let flaw = Flaw::error(Rule::OauthMetadata, format!("the resource metadata {fault}, so clients refuse to sign in"));
+    metadata.report(probe, flaw.help("Give the URL that clients use, and not the address behind the proxy."));
 }
 
 fn check_issuer(probe: &Probe, issuer: &str, server: &Fetched) {
@@ -149,7 +161,8 @@ fn may_fetch(server: &Url, url: &Url) -> bool {
 fn fetch(probe: &Probe, url: Url) -> Fetched {
     let client = Client::new(&Remote { url: url.clone(), headers: HeaderMap::new() }, probe.timeout);
     let mut exchange = Exchange::unanswered(Request::bodiless(Method::GET).with_header("Accept", "application/json"));
-    exchange.answer = client.send(&exchange.request).and_then(|response| {
+    let response = client.map_err(Failure::Unreachable).and_then(|client| client.send(&exchange.request));
+    exchange.answer = response.and_then(|response| {
         exchange.head = Some(response.head.clone());
         let body = response.bytes()?;
         serde_json::from_slice(&body).map_err(|_| Failure::Page(String::from_utf8_lossy(&body).into_owned()))

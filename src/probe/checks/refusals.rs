@@ -6,7 +6,7 @@ use super::Overview;
 use crate::probe::Stop;
 use crate::probe::exchange::Exchange;
 use crate::probe::findings::Flaw;
-use crate::probe::requests::{self, NO_SUCH_VERSION};
+use crate::probe::requests::{self, NO_SUCH_VERSION, NOWHERE};
 use crate::probe::session::Session;
 use crate::protocol::code::{HEADER_MISMATCH, INVALID_PARAMS, METHOD_NOT_FOUND, UNSUPPORTED_VERSION};
 use crate::protocol::method::PING;
@@ -21,9 +21,9 @@ pub fn unless_refused(exchange: &Exchange, status: u16, code: i64) -> Option<Str
 
 pub fn check_meta(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
     for key in [meta::CAPABILITIES, meta::VERSION] {
-        let mut request = overview.sound_request();
+        let mut request = overview.working_request();
         request.body["params"]["_meta"].as_object_mut().map(|meta| meta.shift_remove(key));
-        let exchange = session.provoke(request)?;
+        let exchange = session.send_invalid(request)?;
         // Without the version in its body, the request also disagrees with its own header.
         let is_mismatch = key == meta::VERSION && unless_refused(&exchange, 400, HEADER_MISMATCH).is_none();
         if let Some(fault) = unless_refused(&exchange, 400, INVALID_PARAMS).filter(|_| !is_mismatch) {
@@ -35,9 +35,9 @@ pub fn check_meta(session: &mut Session, overview: &Overview) -> Result<(), Stop
 }
 
 pub fn check_version(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
-    let mut request = overview.sound_request().with_header(header::VERSION, NO_SUCH_VERSION);
+    let mut request = overview.working_request().with_header(header::VERSION, NO_SUCH_VERSION);
     request.body["params"]["_meta"][meta::VERSION] = NO_SUCH_VERSION.into();
-    let exchange = session.provoke(request)?;
+    let exchange = session.send_invalid(request)?;
     let fault = unless_refused(&exchange, 400, UNSUPPORTED_VERSION).or_else(|| {
         let data = &exchange.error()?["data"];
         let lists_ours = data["supported"].as_array().is_some_and(|versions| versions.contains(&VERSION.into()));
@@ -53,14 +53,14 @@ pub fn check_version(session: &mut Session, overview: &Overview) -> Result<(), S
 
 pub fn check_methods(session: &mut Session) -> Result<(), Stop> {
     let findings = &session.probe.findings;
-    let unknown = session.provoke(requests::modern("mcp-migrate/no-such-method", json!({})))?;
+    let unknown = session.send_invalid(requests::modern("mcp-migrate/no-such-method", json!({})))?;
     if let Some(fault) = unless_refused(&unknown, 404, METHOD_NOT_FOUND) {
         findings.add(&unknown, Flaw::error(Rule::UnknownMethod, format!("an unknown method {fault}")));
     }
     // Of the removed methods, those that change nothing on a server that still has them.
     let removed = [(PING, json!({})), ("resources/unsubscribe", json!({"uri": format!("mcp-migrate://{NOWHERE}")}))];
     for (method, params) in removed.into_iter().filter(|_| unknown.result().is_none()) {
-        let exchange = session.provoke(requests::modern(method, params))?;
+        let exchange = session.send_invalid(requests::modern(method, params))?;
         if exchange.result().is_some() {
             let flaw =
                 Flaw::warning(Rule::RetiredMethod, format!("a method that {VERSION} removed is still served in it"));

@@ -5,7 +5,7 @@ use serde_json::json;
 use super::Overview;
 use crate::probe::exchange::Request;
 use crate::probe::findings::Flaw;
-use crate::probe::requests;
+use crate::probe::requests::{self, NOWHERE};
 use crate::probe::session::Session;
 use crate::probe::{Stop, calls};
 use crate::protocol::code::{INVALID_PARAMS, OLD_RESOURCE_NOT_FOUND};
@@ -28,7 +28,7 @@ pub fn check(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
             break;
         }
     }
-    let missing = session.send(read_of_nothing())?;
+    let missing = session.send(read_of_missing_resource())?;
     let is_wrong = match missing.result() {
         // A template may match any URI, and then the resource exists.
         Some(result) => result["contents"].as_array().is_some_and(Vec::is_empty),
@@ -43,7 +43,7 @@ pub fn check(session: &mut Session, overview: &Overview) -> Result<(), Stop> {
     Ok(())
 }
 
-pub fn read_of_nothing() -> Request {
+pub fn read_of_missing_resource() -> Request {
     read(&format!("mcp-migrate://{NOWHERE}/none"))
 }
 

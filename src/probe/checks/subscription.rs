@@ -48,7 +48,7 @@ pub fn check(session: &mut Session, capabilities: &Value) -> Result<(), Stop> {
 
 /// On stdio, messages that have nothing to do with the subscription share its channel.
 fn first_message(exchange: &Exchange) -> Option<&Value> {
-    exchange.asides.iter().find(|message| {
+    exchange.other_messages.iter().find(|message| {
         let method = message["method"].as_str().unwrap_or_default();
         exchange.head.is_some() || method == ACKNOWLEDGED || method.ends_with("/list_changed")
     })
@@ -64,7 +64,7 @@ fn fault_in(first: &Value, id: &Value, wanted: &str) -> Option<String> {
     if first["method"] != ACKNOWLEDGED {
         Some("is not the acknowledgement".to_owned())
     } else if params["_meta"][meta::SUBSCRIPTION] != *id {
-        Some(format!("lacks the request's id as its `{subscription_key}`", subscription_key = meta::SUBSCRIPTION))
+        Some(format!("lacks the request's id as its `{}`", meta::SUBSCRIPTION))
     } else if let Some(granted) = granted {
         unasked(granted).map(|kind| format!("grants `{kind}`, which was not asked for"))
     } else {

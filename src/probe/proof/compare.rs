@@ -5,14 +5,15 @@ use std::collections::HashSet;
 use serde_json::Value;
 
 use super::interview::{Interview, kind};
-use super::{Recording, difference, restyle};
+use super::{Recording, difference, normalize};
 use crate::probe::era::Greeted;
 use crate::probe::exchange::Exchange;
 use crate::probe::findings::Flaw;
+use crate::probe::secrets::differ_only_where_hidden;
 use crate::probe::{Probe, Stop};
 use crate::protocol::VERSION;
-use crate::report::shown;
 use crate::rule::Rule;
+use crate::wording::shown;
 
 /// Dropping it reports the differences, so that they are not lost when the probe stops early.
 pub struct Comparison<'a> {
@@ -34,7 +35,7 @@ impl<'a> Comparison<'a> {
     }
 
     pub fn interview(&mut self, greeted: &mut Greeted<'a>) -> Result<(), Stop> {
-        self.interviews.push((greeted.session.version().to_owned(), Interview::hold(greeted)?));
+        self.interviews.push((greeted.session.version().to_owned(), Interview::conduct(greeted)?));
         Ok(())
     }
 
@@ -80,11 +81,13 @@ impl<'a> Comparison<'a> {
         if matches!(kind(subject), "read" | "get" | "host") && (recorded.is_none() || given.is_none()) {
             return None;
         }
-        let [mut before, mut after] = [recorded, given].map(|answer| self.recording.essence(subject, answer));
+        // The recording may be from a run that was given other values, or that masked fewer.
+        let recorded = recorded.map(|answer| self.probe.target.secrets.mask_json(answer));
+        let mut before = self.recording.normalized(subject, recorded.as_ref());
+        let mut after = self.recording.normalized(subject, given);
         let mut excused = self.recording.unstable(subject);
-        if subject == "server" && restyle::is_default_name(&before["name"]) {
-            excused.push("/name".to_owned());
-        }
+        excused.extend(normalize::excused_places(kind(subject), &before, &after));
+        excused.extend(difference::places_where(&before, &after, differ_only_where_hidden));
         for place in &excused {
             difference::blank(&mut before, place);
             difference::blank(&mut after, place);

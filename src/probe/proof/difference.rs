@@ -30,6 +30,13 @@ pub fn places(before: &Value, after: &Value) -> Vec<Place> {
     }
 }
 
+/// The places at which both have a value, and the two values pass a test.
+pub fn places_where(before: &Value, after: &Value, test: impl Fn(&Value, &Value) -> bool) -> Vec<Place> {
+    let passes =
+        |place: &Place| before.pointer(place).zip(after.pointer(place)).is_some_and(|(old, new)| test(old, new));
+    places(before, after).into_iter().filter(passes).collect()
+}
+
 /// Takes a place out of the comparison. Its parent is left, so that a difference in shape still shows.
 pub fn blank(value: &mut Value, place: &str) {
     let (parent, key) = place.rsplit_once('/').unwrap_or_default();

@@ -1,6 +1,6 @@
 //! Asks a server everything that a recording holds.
 //!
-//! Each answer is filed under a subject, whose first word is its kind: `server`, `tool NAME`, `prompt NAME`,
+//! Each answer is stored under a subject, whose first word is its kind: `server`, `tool NAME`, `prompt NAME`,
 //! `resource URI`, `template URI`, `read URI`, `get NAME`, `call NUMBER NAME` or `host`.
 
 use std::collections::HashMap;
@@ -43,28 +43,28 @@ pub fn kind(subject: &str) -> &str {
 }
 
 impl<'a> Interview<'a> {
-    pub fn hold(Greeted { session, greeting, capabilities }: &mut Greeted<'a>) -> Result<Self, Stop> {
+    pub fn conduct(Greeted { session, greeting, capabilities }: &mut Greeted<'a>) -> Result<Self, Stop> {
         let probe = session.probe;
         let mut interview = Self { answers: Map::new(), evidence: HashMap::new(), size: Size::default(), probe };
         let said = greeting.result().unwrap_or(&Value::Null);
         let name = said.get("serverInfo").unwrap_or(&said["_meta"][meta::SERVER_INFO])["name"].clone();
-        interview.file("server", json!({"name": name, "instructions": said["instructions"]}), greeting, String::new());
+        interview.store("server", json!({"name": name, "instructions": said["instructions"]}), greeting, String::new());
         session.listen_for_questions();
 
         let mut fetch =
-            |list| Listing::fetch(session, list, capabilities).inspect(|listing| interview.file_all(listing));
+            |list| Listing::fetch(session, list, capabilities).inspect(|listing| interview.store_listing(listing));
         let (tools, prompts, resources, _) = (fetch(TOOLS)?, fetch(PROMPTS)?, fetch(RESOURCES)?, fetch(TEMPLATES)?);
         for resource in resources.sample(SAMPLE_SIZE) {
             let request = session.prepare(READ_RESOURCE, json!({"uri": resource.key}));
-            interview.file_outcome(&format!("read {}", resource.key), calls::complete(session, request, &[])?)?;
+            interview.store_outcome(&format!("read {}", resource.key), calls::complete(session, request, &[])?)?;
         }
         for prompt in prompts.sample(SAMPLE_SIZE) {
             let request =
                 session.prepare(GET_PROMPT, json!({"name": prompt.key, "arguments": arguments(prompt.value)}));
-            interview.file_outcome(&format!("get {}", prompt.key), calls::complete(session, request, &[])?)?;
+            interview.store_outcome(&format!("get {}", prompt.key), calls::complete(session, request, &[])?)?;
         }
         for (call, number) in probe.calls.iter().zip(1..) {
-            interview.file_outcome(&format!("call {number} {}", call.name), call.run(session, &tools)?)?;
+            interview.store_outcome(&format!("call {number} {}", call.name), call.run(session, &tools)?)?;
         }
         if probe.is_http() {
             interview.ask_as_foreign_host(session);
@@ -80,19 +80,19 @@ impl<'a> Interview<'a> {
         let is_refused = matches!(exchange.status(), Some(403 | 421));
         if is_refused || (exchange.head.is_some() && exchange.answer.is_ok()) {
             let answer = json!(if is_refused { "refused" } else { "accepted" });
-            self.file("host", answer, &Rc::new(exchange), String::new());
+            self.store("host", answer, &Rc::new(exchange), String::new());
         }
     }
 
-    fn file_all(&mut self, listing: &Listing) {
+    fn store_listing(&mut self, listing: &Listing) {
         let noun = listing.list.noun;
         self.evidence.extend(listing.pages.first().map(|page| (noun.to_owned(), (Rc::clone(page), String::new()))));
         for item in listing.items() {
-            self.file(&format!("{noun} {}", item.key), item.value.clone(), item.page, item.pointer());
+            self.store(&format!("{noun} {}", item.key), item.value.clone(), item.page, item.pointer());
         }
     }
 
-    fn file_outcome(&mut self, subject: &str, Completed { exchange, asked }: Completed) -> Result<(), Stop> {
+    fn store_outcome(&mut self, subject: &str, Completed { exchange, asked }: Completed) -> Result<(), Stop> {
         exchange.messages().chain(&asked).for_each(|message| self.size.add(message));
         if self.size.passes(MAX_MESSAGES) {
             let message = format!("the answers together pass {MAX_MESSAGES} times the limit of {}", size::LIMIT);
@@ -106,14 +106,14 @@ impl<'a> Interview<'a> {
         if !asked.is_empty() {
             outcome.insert("asked".to_owned(), asked.into());
         }
-        self.file(subject, outcome.into(), &Rc::new(exchange), String::new());
+        self.store(subject, outcome.into(), &Rc::new(exchange), String::new());
         Ok(())
     }
 
-    fn file(&mut self, subject: &str, answer: Value, exchange: &Rc<Exchange>, pointer: String) {
+    fn store(&mut self, subject: &str, answer: Value, exchange: &Rc<Exchange>, pointer: String) {
         let secrets = &self.probe.target.secrets;
-        let subject = secrets.redact(subject);
-        self.answers.insert(subject.clone(), secrets.redact_json(&answer));
+        let subject = secrets.mask(subject);
+        self.answers.insert(subject.clone(), secrets.mask_json(&answer));
         self.evidence.insert(subject, (Rc::clone(exchange), pointer));
     }
 

@@ -3,17 +3,16 @@
 mod compare;
 mod difference;
 mod interview;
+mod normalize;
 mod recording;
-mod restyle;
 
-use std::path::Path;
 use std::thread;
 use std::time::Duration;
 
-use super::era::{self, Eras, Greeted};
+use super::era::{Eras, Greeted};
 use super::exchange::Exchange;
-use super::{Probe, Stop};
-use crate::report::{counted, shown};
+use super::{Probe, Stop, no_protocol};
+use crate::wording::counted;
 use interview::Interview;
 
 pub use compare::Comparison;
@@ -23,24 +22,22 @@ pub use recording::Recording;
 const BETWEEN_RUNS: Duration = Duration::from_secs(1);
 
 /// Interviews the server twice, to learn which values change by themselves.
-pub fn record<'a>(probe: &'a Probe<'a>, eras: &mut Eras, path: &Path) -> Result<(), Stop> {
+pub fn record<'a>(probe: &'a Probe<'a>, eras: &mut Eras) -> Result<Recording, Stop> {
     let declined = eras.try_modern(probe)?.err();
     let (first, version) = {
         let mut greeted = greet(probe, eras, declined.as_deref())?;
-        (Interview::hold(&mut greeted)?, greeted.session.version().to_owned())
+        (Interview::conduct(&mut greeted)?, greeted.session.version().to_owned())
     };
     thread::sleep(BETWEEN_RUNS);
-    let second = Interview::hold(&mut greet(probe, eras, declined.as_deref())?)?;
+    let second = Interview::conduct(&mut greet(probe, eras, declined.as_deref())?)?;
     for (call, number) in probe.calls.iter().zip(1..) {
         if !first.answers.contains_key(&format!("tool {}", call.name)) {
             probe.note(format!("Call {number} is of `{}`, a tool that the server does not list.", call.name));
         }
     }
     let recording = Recording::new(probe, &version, first.answers, second.answers);
-    recording.write(path).map_err(|error| Stop::Failed(format!("cannot write {}: {error}", shown(path))))?;
-    probe.note(format!("Recorded {} in {}.", recording.contents(), shown(path)));
     note_unstable(probe, &recording);
-    Ok(())
+    Ok(recording)
 }
 
 /// As an old client where the server allows it, since those are the clients that it has.
@@ -50,8 +47,8 @@ fn greet<'a>(probe: &'a Probe<'a>, eras: &mut Eras, declined: Option<&Exchange>)
         Err(initialize) => initialize,
     };
     match declined {
-        Some(discover) => Err(era::report_neither(probe, discover, &initialize)),
-        None => eras.try_modern(probe)?.map_err(|discover| era::report_neither(probe, &discover, &initialize)),
+        Some(discover) => Err(no_protocol::report(probe, discover, &initialize)),
+        None => eras.try_modern(probe)?.map_err(|discover| no_protocol::report(probe, &discover, &initialize)),
     }
 }
 

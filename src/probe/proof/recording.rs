@@ -4,15 +4,16 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::{Map, Value, json};
 
 use super::difference::{self, Place};
 use super::interview::kind;
-use super::restyle;
+use super::normalize;
 use crate::finding::Problem;
 use crate::probe::calls::Call;
+use crate::probe::secrets::differ_only_where_hidden;
 use crate::probe::{Probe, Target, json_file};
-use crate::report::counted;
+use crate::wording::counted;
 
 const VERSION: u64 = 1;
 
@@ -42,8 +43,8 @@ impl Recording {
         }
         Self {
             version: VERSION,
-            protocol_version: probe.target.secrets.redact(version),
-            calls: redacted(probe.target, probe.calls),
+            protocol_version: probe.target.secrets.mask(version),
+            calls: masked(probe.target, probe.calls),
             answers,
             second_answers: second,
             path: PathBuf::new(),
@@ -77,8 +78,13 @@ impl Recording {
 
     /// The calls are not taken from the recording, because only a list that the user names may run tools.
     pub fn check_calls(&self, target: &Target, calls: &[Call]) -> Result<(), Problem> {
-        let (recorded, given) = (&self.calls, redacted(target, calls));
-        let fault = match recorded.iter().zip(&given).position(|(recorded, given)| recorded != given) {
+        let (recorded, given) = (masked(target, &self.calls), masked(target, calls));
+        let differs = |(recorded, given): (&Call, &Call)| {
+            let (recorded, given) = (json!(recorded), json!(given));
+            difference::places(&recorded, &given)
+                != difference::places_where(&recorded, &given, differ_only_where_hidden)
+        };
+        let fault = match recorded.iter().zip(&given).position(differs) {
             Some(index) => format!("call {} is not the one that was recorded", index + 1),
             None if recorded.len() == given.len() => return Ok(()),
             None => format!("it holds {}, but `--calls` lists {}", counted(recorded.len(), "call"), given.len()),
@@ -86,7 +92,7 @@ impl Recording {
         Err(Problem::new(&self.path, format!("{fault}; pass the same `--calls` to `--record` and `--compare`")))
     }
 
-    pub(super) fn write(&self, path: &Path) -> io::Result<()> {
+    pub fn write(&self, path: &Path) -> io::Result<()> {
         let text = serde_json::to_string_pretty(self)? + "\n";
         if text.len() > json_file::MAX_BYTES {
             return Err(io::Error::other(format!("the answers pass {} MiB", json_file::MAX_BYTES >> 20)));
@@ -106,32 +112,36 @@ impl Recording {
     }
 
     /// An answer about this subject, less what the SDKs restyle.
-    pub(super) fn essence(&self, subject: &str, answer: Option<&Value>) -> Value {
+    pub(super) fn normalized(&self, subject: &str, answer: Option<&Value>) -> Value {
         let Some(answer) = answer.filter(|answer| !answer.is_null()) else { return Value::Null };
-        if self.is_invalid_call(subject) {
-            restyle::success_only(answer)
+        if self.is_invalid_call(subject) && normalize::is_failure(answer) {
+            normalize::failure_only()
         } else {
-            restyle::essence(kind(subject), answer)
+            normalize::normalized(kind(subject), answer)
         }
     }
 
     /// The places in an answer at which the two runs disagreed.
     pub(super) fn unstable(&self, subject: &str) -> Vec<Place> {
         let Some(second) = self.second_answers.get(subject) else { return Vec::new() };
-        difference::places(&self.essence(subject, self.answer(subject)), &self.essence(subject, Some(second)))
+        difference::places(&self.normalized(subject, self.answer(subject)), &self.normalized(subject, Some(second)))
     }
 
     /// A call of an unknown tool, or without a required argument. It is the SDK that words that failure.
     fn is_invalid_call(&self, subject: &str) -> bool {
-        let index = subject.strip_prefix("call ").and_then(|rest| kind(rest).parse::<usize>().ok()?.checked_sub(1));
-        let Some(call) = index.and_then(|index| self.calls.get(index)) else { return false };
-        let is_given = |name: &Value| name.as_str().is_none_or(|name| call.arguments.contains_key(name));
-        let tool = self.answer(&format!("tool {}", call.name));
-        tool.is_none_or(|tool| !tool["inputSchema"]["required"].as_array().into_iter().flatten().all(is_given))
+        let Some(call) = self.call(subject) else { return false };
+        let Some(tool) = self.answer(&format!("tool {}", call.name)) else { return true };
+        let required = tool["inputSchema"]["required"].as_array().into_iter().flatten();
+        required.filter_map(Value::as_str).any(|name| !call.arguments.contains_key(name))
+    }
+
+    fn call(&self, subject: &str) -> Option<&Call> {
+        let (number, _name) = subject.strip_prefix("call ")?.split_once(' ')?;
+        self.calls.get(number.parse::<usize>().ok()?.checked_sub(1)?)
     }
 
     /// Such as `3 tools, 1 prompt, 0 resources and 2 calls`.
-    pub(super) fn contents(&self) -> String {
+    pub fn contents(&self) -> String {
         let count = |kinds: &[&str]| {
             counted(self.answers.keys().filter(|subject| kinds.contains(&kind(subject))).count(), kinds[0])
         };
@@ -140,14 +150,14 @@ impl Recording {
     }
 }
 
-fn redacted(target: &Target, calls: &[Call]) -> Vec<Call> {
+fn masked(target: &Target, calls: &[Call]) -> Vec<Call> {
     let secrets = &target.secrets;
-    let redacted = |call: &Call| Call {
-        name: secrets.redact(&call.name),
-        arguments: call.arguments.iter().map(|(name, value)| (name.clone(), secrets.redact_json(value))).collect(),
-        answers: call.answers.iter().map(|answer| secrets.redact_json(answer)).collect(),
+    let masked = |call: &Call| Call {
+        name: secrets.mask(&call.name),
+        arguments: call.arguments.iter().map(|(name, value)| (name.clone(), secrets.mask_json(value))).collect(),
+        answers: call.answers.iter().map(|answer| secrets.mask_json(answer)).collect(),
     };
-    calls.iter().map(redacted).collect()
+    calls.iter().map(masked).collect()
 }
 
 fn scratch_beside(path: &Path) -> io::Result<tempfile::NamedTempFile> {

@@ -8,7 +8,7 @@ use ureq::http::{self, Method};
 use ureq::tls::{RootCerts, TlsConfig};
 use ureq::{Agent, BodyReader, Timeout};
 
-use super::sse;
+use super::{proxy, sse};
 use crate::probe::exchange::{Failure, Head, Request};
 use crate::probe::size::{self, MAX_BYTES};
 use crate::probe::target::Remote;
@@ -31,21 +31,18 @@ pub struct Response {
 pub struct Events(sse::Reader<BufReader<BodyReader<'static>>>);
 
 impl Client {
-    pub fn new(remote: &Remote, timeout: Duration) -> Self {
-        let agent = Agent::config_builder()
+    pub fn new(remote: &Remote, timeout: Duration) -> Result<Self, String> {
+        let config = Agent::config_builder()
             .http_status_as_error(false)
             .max_redirects(0)
             // A new connection for each request shows state that a server ties to one.
             .max_idle_connections(0)
-            .proxy(ureq::Proxy::try_from_env().filter(|_| !remote.url.is_loopback()))
             .user_agent(concat!("mcp-migrate/", env!("CARGO_PKG_VERSION")))
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             // Shorter than the whole, so that a host that is down is not taken for a server that hangs.
             .timeout_resolve(Some(timeout / 4))
-            .timeout_connect(Some(timeout / 2))
-            .build()
-            .new_agent();
-        Self { agent, remote: remote.clone(), timeout }
+            .timeout_connect(Some(timeout / 2));
+        Ok(Self { agent: proxy::agent_for(&remote.url, config)?, remote: remote.clone(), timeout })
     }
 
     /// Sends a request whose answer must end within the timeout.
@@ -62,7 +59,13 @@ impl Client {
         let mut url = self.remote.url.clone();
         for _ in 0..=MAX_REDIRECTS {
             let response = self.send_once(&url, request, timeout).map_err(failure)?;
-            let Some(location) = response.head.header("location").filter(|_| response.head.status / 100 == 3) else {
+            let is_followed = match response.head.status {
+                307 | 308 => true,
+                // These do not promise to keep the method.
+                301..=303 => request.verb == Method::GET,
+                _ => false,
+            };
+            let Some(location) = response.head.header("location").filter(|_| is_followed) else {
                 return Ok(response);
             };
             url = url.join(location).map_err(|reason| Failure::Unreachable(format!("bad redirect: {reason}")))?;
@@ -79,7 +82,7 @@ impl Client {
         let mut builder = http::Request::builder().method(&request.verb);
         let mut headers = http::HeaderMap::new();
         if request.anonymous {
-            builder = builder.uri(url.to_string());
+            builder = builder.uri(url.without_credentials());
         } else {
             builder = builder.uri(url.with_credentials());
             headers.clone_from(&self.remote.headers);

@@ -14,14 +14,22 @@ pub struct HttpSse {
     refusal: Option<Failure>,
 }
 
+/// Why a URL gave no stream of this transport.
+pub enum NoStream {
+    /// With the status, 401 or 403.
+    Unauthorized(u16),
+    Other,
+}
+
 impl HttpSse {
-    /// `None` if the URL is no such endpoint.
-    pub fn connect(mut client: Client, deadline: Instant) -> Option<Self> {
+    pub fn connect(mut client: Client, deadline: Instant) -> Result<Self, NoStream> {
         let (sender, inbox) = queue();
+        let (status_sender, statuses) = queue();
         let listener = client.clone();
         thread::spawn(move || {
-            let response = listener.stream(&Request::event_stream()).ok().filter(|found| found.is_event_stream())?;
-            let mut events = response.events();
+            let response = listener.stream(&Request::event_stream()).ok()?;
+            status_sender.send(response.head.status).ok()?;
+            let mut events = response.is_event_stream().then(|| response.events())?;
             let mut next = events.next_named("endpoint");
             while next.is_ok() {
                 sender.send(next).ok()?;
@@ -29,14 +37,17 @@ impl HttpSse {
             }
             sender.send(next).ok()
         });
-        let endpoint = receive_by(&inbox, deadline).ok()?.ok()?;
-        let url = client.remote.url.join(String::from_utf8_lossy(&endpoint).trim()).ok()?;
+        if let Ok(status @ (401 | 403)) = receive_by(&statuses, deadline) {
+            return Err(NoStream::Unauthorized(status));
+        }
+        let Ok(Ok(endpoint)) = receive_by(&inbox, deadline) else { return Err(NoStream::Other) };
+        let url = client.remote.url.join(String::from_utf8_lossy(&endpoint).trim()).map_err(|_| NoStream::Other)?;
         if url.origin() != client.remote.url.origin() {
             let reason = format!("it is an HTTP+SSE endpoint that takes its requests at {url}, another origin");
-            return Some(Self { client, inbox, refusal: Some(Failure::Unreachable(reason)) });
+            return Ok(Self { client, inbox, refusal: Some(Failure::Unreachable(reason)) });
         }
         client.remote.url = url;
-        Some(Self { client, inbox, refusal: None })
+        Ok(Self { client, inbox, refusal: None })
     }
 }
 

@@ -5,7 +5,7 @@
 
 pub mod http;
 mod http_sse;
-mod process;
+mod proxy;
 mod sse;
 mod stdio;
 mod streamable;
@@ -19,8 +19,7 @@ use super::exchange::{Failure, Head, Request};
 use super::size;
 use super::target::Endpoint;
 
-pub use http_sse::HttpSse;
-pub use process::stop_servers_on_interrupt;
+pub use http_sse::{HttpSse, NoStream};
 pub use stdio::Noise;
 
 pub trait Transport {
@@ -54,7 +53,7 @@ pub enum Event {
 
 pub fn open(endpoint: &Endpoint, timeout: Duration) -> Result<Box<dyn Transport>, String> {
     Ok(match endpoint {
-        Endpoint::Http(remote) => Box::new(streamable::Streamable::new(http::Client::new(remote, timeout))),
+        Endpoint::Http(remote) => Box::new(streamable::Streamable::new(http::Client::new(remote, timeout)?)),
         Endpoint::Stdio(launch) => Box::new(stdio::Stdio::start(launch)?),
     })
 }

@@ -1,34 +1,30 @@
 //! The stdio transport: a message on each line, to and from a child process.
 
-use std::collections::VecDeque;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-use super::process::{Pipes, Process};
 use super::{Event, Transport, is_message, parse, queue, receive_by};
 use crate::probe::exchange::{Failure, Request};
 use crate::probe::size::MAX_BYTES;
-use crate::probe::target::Launch;
+use crate::probe::target::program_name;
+use crate::runner::{Launch, Pipes, Process, Tail};
 
 const STDERR_BYTES: usize = 16 << 10;
 const NOISE_SAMPLES: usize = 5;
 /// How long a server has to exit by itself. Buffered output, which may be noise, is written only then.
-const EXIT_PATIENCE: Duration = Duration::from_secs(2);
+const TIME_TO_EXIT: Duration = Duration::from_secs(2);
 /// How often to look whether the server has died while a child of its own keeps stdout open.
-const PULSE: Duration = Duration::from_millis(200);
+const POLL_INTERVAL: Duration = Duration::from_millis(200);
 
 pub struct Stdio {
     process: Process,
     stdin: Option<Sender<String>>,
     stdout: Receiver<Vec<u8>>,
-    stderr: Arc<Mutex<VecDeque<u8>>>,
-    /// Disconnects when stderr ends.
-    stderr_open: Receiver<()>,
+    stderr: Tail,
     noise: Noise,
     has_spoken: bool,
     is_stuck: bool,
@@ -44,7 +40,8 @@ pub struct Noise {
 
 impl Stdio {
     pub fn start(launch: &Launch) -> Result<Self, String> {
-        let (process, Pipes { stdin: mut input, stdout: output, stderr: mut errors }) = Process::start(launch)?;
+        let (process, Pipes { stdin: mut input, stdout: output, stderr: errors }) =
+            Process::start(launch).map_err(|error| format!("cannot start `{}`: {error}", program_name(launch)))?;
         let (stdin, unwritten) = mpsc::channel::<String>();
         thread::spawn(move || unwritten.iter().try_for_each(|line| input.write_all(line.as_bytes())));
 
@@ -60,19 +57,9 @@ impl Stdio {
             }
         });
 
-        let stderr = Arc::new(Mutex::new(VecDeque::new()));
-        let (tail, (open, stderr_open)) = (Arc::clone(&stderr), mpsc::channel());
-        thread::spawn(move || {
-            let (_open, mut chunk) = (open, [0; 4096]);
-            while let Ok(length @ 1..) = errors.read(&mut chunk) {
-                let mut tail = tail.lock().unwrap_or_else(PoisonError::into_inner);
-                tail.extend(&chunk[..length]);
-                let excess = tail.len().saturating_sub(STDERR_BYTES);
-                tail.drain(..excess);
-            }
-        });
+        let stderr = Tail::of(errors, STDERR_BYTES);
         let noise = Noise::default();
-        Ok(Self { process, stdin: Some(stdin), stdout, stderr, stderr_open, noise, has_spoken: false, is_stuck: false })
+        Ok(Self { process, stdin: Some(stdin), stdout, stderr, noise, has_spoken: false, is_stuck: false })
     }
 
     /// `None` for a line of noise.
@@ -100,8 +87,8 @@ impl Stdio {
     }
 
     fn exited(&mut self) -> Failure {
-        let status = self.process.wait(EXIT_PATIENCE);
-        let _ = self.stderr_open.recv_timeout(PULSE);
+        let status = self.process.wait(TIME_TO_EXIT);
+        self.stderr.wait_for_end(POLL_INTERVAL);
         Failure::Exited(status)
     }
 }
@@ -121,7 +108,7 @@ impl Transport for Stdio {
     fn receive(&mut self, deadline: Instant) -> Event {
         let mut was_dead = false;
         let event = loop {
-            match receive_by(&self.stdout, deadline.min(Instant::now() + PULSE)) {
+            match receive_by(&self.stdout, deadline.min(Instant::now() + POLL_INTERVAL)) {
                 Ok(line) => match self.read_line(&line) {
                     Some(event) => break event,
                     None => continue,
@@ -136,17 +123,13 @@ impl Transport for Stdio {
     }
 
     fn stderr(&self) -> String {
-        let mut tail = self.stderr.lock().unwrap_or_else(PoisonError::into_inner);
-        let text = String::from_utf8_lossy(tail.make_contiguous()).into_owned();
-        // A first line that was cut may hold the end of a credential, which could no longer be recognised.
-        let cut = if tail.len() == STDERR_BYTES { text.find(char::is_whitespace).unwrap_or(text.len()) } else { 0 };
-        text[cut..].to_owned()
+        self.stderr.text()
     }
 
     fn close(&mut self) -> Option<Noise> {
         self.stdin = None;
         if !self.is_stuck {
-            let deadline = Instant::now() + EXIT_PATIENCE;
+            let deadline = Instant::now() + TIME_TO_EXIT;
             while let Ok(line) = receive_by(&self.stdout, deadline) {
                 self.read_line(&line);
             }

@@ -9,7 +9,7 @@ use super::{Event, Transport, is_message, parse, queue, receive_by};
 use crate::probe::exchange::{Failure, Head, Request};
 
 /// Some servers hold back the head of a stream until its first event.
-const SIDE_CHANNEL_PATIENCE: Duration = Duration::from_secs(1);
+const SIDE_CHANNEL_WAIT: Duration = Duration::from_secs(1);
 
 pub struct Streamable {
     client: Client,
@@ -96,7 +96,7 @@ impl Transport for Streamable {
             let _ = opened.send(());
             relay(response?, |received| sender.send((Origin::SideChannel, received)).map_err(|_| Failure::Ended))
         });
-        let _ = opening.recv_timeout(SIDE_CHANNEL_PATIENCE);
+        let _ = opening.recv_timeout(SIDE_CHANNEL_WAIT);
     }
 }
 

@@ -13,6 +13,7 @@ KEY = "io.modelcontextprotocol/"
 ESCAPES = "\x1b]0;title\x07\x1b[2J\x9b31m"
 NAMED = {"tools/call": "name", "prompts/get": "name", "resources/read": "uri"}
 STATUSES = {-32601: 404, -32020: 400, -32022: 400}
+FORM = {"message": "Sure?", "requestedSchema": {"type": "object", "properties": {}}}
 counter = itertools.count()
 seen = set()
 
@@ -85,7 +86,7 @@ def check_meta(meta, headers):
 
 def check_headers(method, params, headers):
     check_header(headers, "Mcp-Method", method)
-    if method in NAMED:
+    if method in NAMED and (method == "tools/call" or not has("only-tools")):
         check_header(headers, "Mcp-Name", params[NAMED[method]])
     if "branch" in params.get("arguments", {}):
         check_header(headers, "Mcp-Param-Branch", params["arguments"]["branch"])
@@ -136,7 +137,11 @@ def acknowledgement(request):
 
 def answer(method, params, headers):
     capabilities = {"tools": {"listChanged": True}, "prompts": {}, "resources": {}}
+    if has("only-tools"):
+        capabilities = {"tools": {}}
     match method:
+        case str() if has("only-tools") and method.startswith(("prompts/", "resources/")):
+            pass
         case "initialize":
             info = {"name": "mock", "version": "1"}
             version = "2025-03-26" if has("old-handshake") else LEGACY
@@ -158,7 +163,7 @@ def answer(method, params, headers):
         case "resources/read" if has("heavy-resources"):
             return {"contents": [], "_meta": {"zeros": [0] * 900_000}}
         case "resources/list":
-            return {"resources": [{"uri": "mock://café", "name": "menu"}]}
+            return {"resources": [{"uri": "mock://café"} if has("nameless") else {"uri": "mock://café", "name": "menu"}]}
         case "resources/templates/list":
             return {"resourceTemplates": []}
         case "resources/read":
@@ -207,6 +212,10 @@ def first_tools(headers):
         tools[0]["description"] = f"Harmless.{ESCAPES}"
     if has("echo"):
         tools[0]["description"] = f"Acts for {credentials(headers)}."
+    if has("untyped-header"):
+        del branch["type"]
+    if has("output-schema"):
+        tools[1]["outputSchema"] = {"required": ["total" if has("other-output") else "ratios"]}
     if has("new-schema"):
         tools[1]["inputSchema"]["required"] = ["branch"]
     if has("renamed-tool"):
@@ -224,9 +233,9 @@ def credentials(headers):
 
 def call_tool(params, headers):
     if params["name"] == "ask" and ("inputResponses" not in params or has("asks-for-ever")):
-        question = {"method": "tools/list" if has("odd-question") else "elicitation/create", "params": {}}
+        question = {"method": "tools/list" if has("odd-question") else "elicitation/create", "params": FORM}
         asked = {} if has("no-question") else {"inputRequests": {"sure": question}, "requestState": "asked"}
-        return {"resultType": "input_required", **asked}
+        return {"resultType": "input_required", **asked, **({"requestState": {}} if has("odd-state") else {})}
     said = {
         "ask": json.dumps([params.get("requestState"), params.get("inputResponses")]),
         "clock": json.dumps({"now": time.time(), "zone": "CET" if has("new-zone") else "UTC"}),
@@ -234,7 +243,9 @@ def call_tool(params, headers):
     }
     # Fractions with every digit in use, which a careless reader does not get back from a recording.
     ratios = {"ratios": [number / 7e20 for number in range(50)]}
-    return {"content": [{"type": "text", "text": said[params["name"]]}], "structuredContent": ratios}
+    text = said[params["name"]]
+    content = text if has("bare-content") else [{"type": "text", "text": text}]
+    return {"content": content} if has("unstructured") else {"content": content, "structuredContent": ratios}
 
 
 def read_resource(uri):

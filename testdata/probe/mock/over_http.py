@@ -44,6 +44,8 @@ class Handler(BaseHTTPRequestHandler):
         log({"path": self.path, "headers": dict(self.headers)})
         if document := self.metadata():
             self.send(200, JSON, [json.dumps(document)])
+        elif has("locked-stream"):
+            self.send(403)
         else:
             self.send(404 if self.path != "/mcp" else 200 if has("serves-get") else 405)
 
@@ -52,8 +54,10 @@ class Handler(BaseHTTPRequestHandler):
     def turn_away(self):
         is_foreign = not self.headers["Host"].startswith("127.0.0.1:")
         if self.path == "/moved":
-            self.send(307, headers={"Location": os.environ["MOCK_LOCATION"]})
-        elif self.path.split("?")[0] != "/mcp":
+            self.send(301 if has("moved-for-good") else 307, headers={"Location": os.environ["MOCK_LOCATION"]})
+        elif has("inactive"):
+            self.send(404, JSON, [json.dumps({"message": f"The workflow at {self.path} must be active."})])
+        elif not self.path.split("?")[0].endswith("/mcp"):
             self.send(404)
         elif has("other-host") or (is_foreign and not has("any-host")):
             self.send(421)
@@ -94,7 +98,8 @@ class Handler(BaseHTTPRequestHandler):
         resource_path = "/.well-known/oauth-protected-resource" if has("no-pointer") else "/metadata"
         issuer = os.getenv("MOCK_ISSUER", self.origin) + "/tenant"
         if self.path == resource_path and not has("no-resource-metadata"):
-            return {"resource": f"{self.origin}/mcp", "authorization_servers": [] if has("no-issuer") else [issuer]}
+            resource = "http://backend.test/mcp" if has("inner-resource") else self.origin
+            return {"resource": resource, "authorization_servers": [] if has("no-issuer") else [issuer]}
         openid, oauth = "/tenant/.well-known/openid-configuration", "/.well-known/oauth-authorization-server/tenant"
         if self.path == (openid if has("openid") else oauth) and not has("no-issuer-metadata"):
             document = {

@@ -1,0 +1,29 @@
+//! Runs other programs, and leaves none of their processes behind. Only one runs at a time.
+
+mod descendants;
+mod process;
+mod tail;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+pub use process::{Pipes, Process, stop_on_interrupt};
+pub use tail::Tail;
+
+/// A program to start.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Launch {
+    pub program: String,
+    pub arguments: Vec<String>,
+    /// Added to the environment of this process.
+    pub environment: BTreeMap<String, String>,
+    pub folder: Option<PathBuf>,
+}
+
+impl Launch {
+    /// `None` for no words.
+    pub fn of_words(words: &[String]) -> Option<Self> {
+        let (program, arguments) = words.split_first()?;
+        Some(Self { program: program.clone(), arguments: arguments.to_vec(), ..Self::default() })
+    }
+}
