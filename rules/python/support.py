@@ -19,20 +19,14 @@ from typing import Any, TypeVar, get_args, get_type_hints
 import httpx2
 import jsonschema  # type: ignore[import-untyped, unused-ignore]
 import mcp.server
-import uvicorn
 from mcp import Client, ClientSession, MCPError, UrlElicitationRequiredError, types
 from mcp.client.streamable_http import streamable_http_client
 from mcp.server import InitializationOptions, ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel.helper_types import ReadResourceContents
 from mcp.server.lowlevel.server import LifespanResultT
-from mcp.server.mcpserver import Context, exceptions
-from mcp.server.mcpserver.server import Settings
-from mcp.server.streamable_http_manager import DEFAULT_MAX_SESSIONS, DEFAULT_SESSION_IDLE_TIMEOUT
-from mcp.server.transport_security import DEFAULT_MAX_REQUEST_BODY_SIZE, TransportSecuritySettings
+from mcp.server.mcpserver import Context
 from pydantic import AnyUrl
-from starlette.applications import Starlette
-from starlette.routing import Mount
 
 # part: low_level|static_resource_context|on_event_loop
 _Function = TypeVar("_Function", bound=Callable[..., Any])
@@ -385,43 +379,6 @@ class _NotificationHandlers(UserDict[type[Any], Callable[[Any], Awaitable[None]]
         self._server.add_notification_handler(kind.model_fields["method"].default, types.NotificationParams, notify)
 
 
-# part: settings
-class _Settings(Settings[Any]):
-    host: str = "127.0.0.1"
-    port: int = 8000
-    sse_path: str = "/sse"
-    message_path: str = "/messages/"
-    streamable_http_path: str = "/mcp"
-    json_response: bool = False
-    stateless_http: bool = False
-    event_store: Any = None
-    retry_interval: int | None = None
-    max_request_body_size: int = DEFAULT_MAX_REQUEST_BODY_SIZE
-    session_idle_timeout: float | None = DEFAULT_SESSION_IDLE_TIMEOUT
-    max_sessions: int | None = DEFAULT_MAX_SESSIONS
-    transport_security: TransportSecuritySettings | None = None
-    # part: mount_path
-    mount_path: str = "/"
-
-    # part: settings
-    def model_post_init(self, context: Any, /) -> None:
-        # Whether to check the Host header depends on the constructor's host, and not on one that is set later.
-        if self.transport_security is None and self.host in ("127.0.0.1", "localhost", "::1"):
-            hosts = ["127.0.0.1:*", "localhost:*", "[::1]:*"]
-            origins = [f"http://{host}" for host in hosts]
-            self.transport_security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
-
-    def app_options(self, *names: str) -> dict[str, Any]:
-        security = self.transport_security or TransportSecuritySettings(enable_dns_rebinding_protection=False)
-        options = {name: getattr(self, name) for name in (*names, "max_request_body_size")}
-        return options | {"transport_security": security}
-
-
-# part: prompt_errors
-class _PromptError(MCPError, ValueError):
-    """Reaches the client with its text, and a direct caller as the `ValueError` that it was in 1.x."""
-
-
 # part: get_context|inner_server
 async def _remember_request(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
     token = request_ctx.set(ctx)
@@ -435,22 +392,12 @@ async def _remember_request(ctx: ServerRequestContext[Any, Any], call_next: Call
 class MCPServer(mcp.server.MCPServer[LifespanResultT]):
     """`MCPServer`, with the behaviour of 1.x's `FastMCP` that this project relies on."""
 
-    # part: settings
-    settings: _Settings
-
     # part: inner_server
     _lowlevel_server: Server[LifespanResultT]
 
-    # part: settings|get_context|inner_server
+    # part: get_context|inner_server
     def __init__(self, *args: Any, **options: Any) -> None:
-        # part: settings
-        moved = _Settings.model_fields.keys() - Settings.model_fields.keys()
-        transport = {name: options.pop(name) for name in moved & options.keys()}
-        # part: settings|get_context|inner_server
         super().__init__(*args, **options)
-        # part: settings
-        self.settings = _Settings(**dict(self.settings), **transport)
-        # part: get_context|inner_server
         self.middleware.append(_remember_request)
         # part: inner_server
         self._lowlevel_server.__class__ = Server  # the SDK has no way to choose this class
@@ -461,140 +408,6 @@ class MCPServer(mcp.server.MCPServer[LifespanResultT]):
     def get_context(self) -> Context[LifespanResultT, Any]:
         """The context of the request being answered. A `Context` parameter is the 2.x way to get it."""
         return Context(request_context=request_ctx.get(None), mcp_server=self, subscriptions=self._subscriptions)
-
-    # part: tool_errors
-    async def call_tool(
-        self, name: str, arguments: dict[str, Any], context: Context[LifespanResultT, Any] | None = None
-    ) -> types.CallToolResult | types.InputRequiredResult:
-        """Shows the model the text of any exception in a tool.
-
-        The SDK shows only that of a `ToolError`, so that a crash gives nothing away. To have that,
-        raise `ToolError` for what the model should read, and delete this method.
-        """
-        try:
-            return await super().call_tool(name, arguments, context)
-        except exceptions.UnexpectedToolError as error:
-            cause = error.__cause__ or error
-            raise exceptions.ToolError(f"Error executing tool {name}: {cause}") from cause
-        except MCPError as error:
-            if error.code in (types.URL_ELICITATION_REQUIRED, types.MISSING_REQUIRED_CLIENT_CAPABILITY):
-                raise  # for the client to act on, not the model
-            raise exceptions.ToolError(f"Error executing tool {name}: {error}") from error
-
-    # part: resource_errors
-    async def read_resource(
-        self, uri: AnyUrl | str, context: Context[LifespanResultT, Any] | None = None
-    ) -> Iterable[ReadResourceContents] | types.InputRequiredResult:
-        """Shows the client the text of any exception in a resource. Delete this to show only a `ResourceError`."""
-        try:
-            return await super().read_resource(uri, context)
-        except exceptions.ResourceNotFoundError:
-            raise
-        except (MCPError, exceptions.ResourceError) as error:
-            is_masked = isinstance(error, exceptions.UnexpectedResourceError)
-            cause = error.__cause__ if is_masked else error
-            if any(resource.uri == str(uri) for resource in self._resource_manager.list_resources()):
-                raise exceptions.ResourceError(f"Error reading resource {uri}: {cause}") from cause
-            prefix = "Error creating resource from template: " * 2  # 1.x said it twice
-            raise exceptions.ResourceError(f"{prefix}{cause}") from cause
-
-    # part: prompt_errors
-    async def get_prompt(
-        self, name: str, arguments: dict[str, Any] | None = None, context: Context[LifespanResultT, Any] | None = None
-    ) -> types.GetPromptResult | types.InputRequiredResult:
-        """Shows the client the text of any exception in a prompt. Delete this to show only an `MCPError`."""
-        masked = f"Error rendering prompt {name}"
-        try:
-            return await super().get_prompt(name, arguments, context)
-        except MCPError as error:
-            raise _PromptError(0, f"{masked}: {error}") from error
-        except ValueError as error:
-            cause: BaseException = error
-            while str(cause) == masked and cause.__cause__:
-                cause = cause.__cause__
-            if cause is error:
-                raise
-            raise _PromptError(0, f"{masked}: {cause}") from cause
-
-    # part: static_resource_context
-    def resource(self, uri: str, **options: Any) -> Callable[[_Function], _Function]:
-        """A resource with a fixed URI may take a `Context`, and is then listed among the templates."""
-        usual = super().resource(uri, **options)
-
-        def register(function: _Function) -> _Function:
-            if "{" in uri or not inspect.signature(function).parameters:
-                return usual(function)
-            self._resource_manager.add_template(function, uri, **options)
-            return function
-
-        return register
-
-    # part: mount_path
-    def run(self, transport: Any = "stdio", **options: Any) -> None:
-        if transport != "sse":
-            options.pop("mount_path", None)
-        super().run(transport, **options)
-
-    # part: settings
-    def sse_app(self, **options: Any) -> Starlette:
-        options = self.settings.app_options("sse_path", "message_path") | options
-        # part: mount_path
-        # Clients are told to post under `mount_path`, which a proxy then strips.
-        prefix = (options.pop("mount_path", None) or self.settings.mount_path).rstrip("/")
-        served, options["message_path"] = options["message_path"], prefix + options["message_path"]
-        # part: settings
-        app = super().sse_app(**options)
-        # part: mount_path
-        for index, route in enumerate(app.routes):
-            if isinstance(route, Mount) and route.path == options["message_path"].rstrip("/"):
-                app.routes[index] = Mount(served, app=route.app)
-        # part: settings
-        return app
-
-    def streamable_http_app(self, **options: Any) -> Starlette:
-        sessions = ("stateless_http", "session_idle_timeout", "max_sessions", "event_store", "retry_interval")
-        settings = self.settings.app_options("streamable_http_path", "json_response", *sessions)
-        return super().streamable_http_app(**settings | options)
-
-    async def run_sse_async(self, **options: Any) -> None:
-        await self._serve_app(self.sse_app, **options)
-
-    async def run_streamable_http_async(self, **options: Any) -> None:
-        await self._serve_app(self.streamable_http_app, **options)
-
-    async def _serve_app(self, build: Callable[..., Starlette], **options: Any) -> None:
-        host, port = options.pop("host", self.settings.host), options.pop("port", self.settings.port)
-        config = uvicorn.Config(build(**options), host=host, port=port, log_level=self.settings.log_level.lower())
-        await uvicorn.Server(config).serve()
-
-
-# part: on_event_loop
-def on_event_loop(register: Callable[[Any], object]) -> Callable[[_Function], _Function]:
-    """Registers a `def` handler to run on the event loop's thread, one call at a time, and not on a worker thread.
-
-    Write `@on_event_loop(mcp.tool())`. The function stays as it is for those who call it directly.
-    """
-
-    def decorate(function: _Function) -> _Function:
-        @functools.wraps(function)
-        async def handler(*args: Any, **kwargs: Any) -> Any:
-            result = function(*args, **kwargs)
-            return await result if inspect.iscoroutine(result) else result
-
-        register(handler)
-        return function
-
-    return decorate
-
-
-# part: legacy_result
-def legacy_result(result: types.CallToolResult | types.InputRequiredResult) -> Any:
-    """What `call_tool()` gave its caller in 1.x: the content, paired with the structured content if there is any."""
-    if not isinstance(result, types.CallToolResult) or result.is_error or result.meta:
-        return result  # the tool made this result itself
-    if result.structured_content is None:
-        return result.content
-    return result.content, result.structured_content
 
 
 # part: streamablehttp_client

@@ -3,6 +3,7 @@
 pub const DISCOVER: &str = "server/discover";
 pub const LISTEN: &str = "subscriptions/listen";
 pub const CALL_TOOL: &str = "tools/call";
+pub const COMPLETE: &str = "completion/complete";
 pub const GET_PROMPT: &str = "prompts/get";
 pub const READ_RESOURCE: &str = "resources/read";
 
@@ -12,6 +13,8 @@ pub const INITIALIZED: &str = "notifications/initialized";
 pub const PING: &str = "ping";
 pub const SET_LEVEL: &str = "logging/setLevel";
 pub const SUBSCRIBE: &str = "resources/subscribe";
+pub const UNSUBSCRIBE: &str = "resources/unsubscribe";
+pub const PROGRESS: &str = "notifications/progress";
 
 // Questions to the client, which a server now returns and no longer sends.
 pub const ELICIT: &str = "elicitation/create";

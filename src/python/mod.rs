@@ -79,7 +79,6 @@ impl Checker for PythonChecker {
         // An unsafe fix can lift the pin that held the project on 1.x, and the code must then move too.
         origin.declared.held_back = origin.declared.held_back && manifest::declared(files).held_back;
         let context = Context::new(&model, origin);
-        context.needs.borrow_mut().add_imported(&model);
         let mut findings = rules::check(&context);
         let imports = survey::imports(&model);
         let inventory = survey::inventory(&context, &imports);

@@ -59,7 +59,7 @@ fn code(model: &Model) -> Code {
         || imports.iter().any(|&it| model.import_path(it).is_some_and(|it| it.starts_with(sdk::SUPPORT)));
     let has_old_decorators = || {
         let mut low_level = model.handlers().iter().filter(|handler| handler.server.of == Type::Server);
-        low_level.any(|handler| sdk::LOW_LEVEL_DECORATORS.contains(&handler.registration.callee_name()))
+        low_level.any(|handler| sdk::Decorator::named(handler.registration.callee_name()).is_some())
     };
     match () {
         () if imports.is_empty() => Code::Absent,

@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use super::{Instance, Model, Value};
 use crate::protocol::method;
-use crate::python::sdk::{self, LOW_LEVEL_DECORATORS, Type};
+use crate::python::sdk::{self, DECORATORS, Decorator, Type};
 use crate::python::syntax::{Kind, Node, Role};
 
 #[derive(Clone, Copy, Debug)]
@@ -71,7 +71,9 @@ impl<'a> Model<'a> {
         self.handlers.get_or_init(|| {
             let mut handlers = Registered::default();
             let names = ["tool", "add_tool", "resource", "prompt", "from_function", "add_request_handler"];
-            for attribute in names.into_iter().chain(LOW_LEVEL_DECORATORS).flat_map(|name| self.named(name)) {
+            for attribute in
+                names.into_iter().chain(DECORATORS.map(|decorator| decorator.name)).flat_map(|name| self.named(name))
+            {
                 if attribute.is(Kind::Attribute) && !attribute.is_stored() {
                     self.add_registered(attribute, &mut handlers);
                 }
@@ -119,11 +121,9 @@ impl<'a> Model<'a> {
     }
 
     fn registrar(&self, attribute: Node<'a>) -> Option<(HandlerKind<'a>, Instance<'a>)> {
-        let of_call = |call: Node<'a>| match call.positional(0).and_then(Node::string) {
-            Some(method::CALL_TOOL) => "call_tool",
-            Some(name) if name == method::TOOLS.method => "list_tools",
-            Some(method::READ_RESOURCE) => "read_resource",
-            _ => "other",
+        let of_call = |call: Node<'a>| {
+            let method = call.argument("method", 0).and_then(|method| self.constant(method)?.string());
+            method.and_then(Decorator::for_method).map_or("other", |decorator| decorator.name)
         };
         let object = self.values(attribute.object()?).iter().copied();
         let overridden = object.flat_map(|value| self.instances(value)).map(|it| Value::Member(it, attribute.name()));
@@ -149,7 +149,7 @@ impl<'a> Model<'a> {
                 (Type::MCPServer | Type::FastmcpServer, "prompt") => HandlerKind::Prompt,
                 (Type::MCPServer, "completion") => HandlerKind::Completion,
                 (Type::Server, "add_request_handler") => HandlerKind::LowLevel(of_call(attribute.call()?)),
-                (Type::Server, _) if LOW_LEVEL_DECORATORS.contains(&name) => HandlerKind::LowLevel(name),
+                (Type::Server, _) if Decorator::named(name).is_some() => HandlerKind::LowLevel(name),
                 _ => return None,
             };
             Some((kind, server))

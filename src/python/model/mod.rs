@@ -16,6 +16,7 @@ mod holders;
 mod launches;
 mod memo;
 mod names;
+mod overrides;
 mod presumed;
 mod queries;
 mod references;

@@ -12,7 +12,7 @@ use crate::finding::{Edit, Fix, Safety};
 pub use derive::Subclass;
 pub use imports::import_line;
 pub use list::List;
-pub use statements::{indent_unit, reindented};
+pub use statements::{indent_unit, own_lines, reindented};
 
 pub struct Patch<'a, 'm> {
     pub model: &'m Model<'a>,

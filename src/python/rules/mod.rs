@@ -7,7 +7,6 @@ mod imports;
 mod lowlevel;
 mod members;
 mod protocol;
-mod require;
 mod server;
 mod stdout;
 mod threads;
@@ -16,7 +15,6 @@ mod types;
 use crate::finding::{Finding, Severity};
 use crate::python::manifest::Code;
 pub use context::Context;
-pub use require::Support;
 
 type Check = fn(&Context);
 

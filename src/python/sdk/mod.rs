@@ -1,5 +1,6 @@
 //! What is known of the SDK's types, from the tables in `rules/python/`.
 
+mod decorators;
 pub mod support_file;
 mod types;
 
@@ -8,6 +9,7 @@ use std::sync::LazyLock;
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::Deserialize;
 
+pub use decorators::{DECORATORS, Decorator};
 pub use types::Type;
 
 type ByName<T> = FxHashMap<String, T>;
@@ -57,22 +59,6 @@ static MODELS: LazyLock<ByType<ByName<Gives>>> =
 
 /// What is imported from our support module has a path that starts with this.
 pub const SUPPORT: &str = "mcp.<support>";
-
-/// The decorators of the 1.x low-level server.
-pub const LOW_LEVEL_DECORATORS: [&str; 12] = [
-    "call_tool",
-    "completion",
-    "get_prompt",
-    "list_prompts",
-    "list_resource_templates",
-    "list_resources",
-    "list_tools",
-    "progress_notification",
-    "read_resource",
-    "set_logging_level",
-    "subscribe_resource",
-    "unsubscribe_resource",
-];
 
 /// The classes that wrapped one of several messages in 1.x, with what validates each in 2.x.
 pub const WRAPPERS: [(Type, &str); 7] = [

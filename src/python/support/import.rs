@@ -1,5 +1,6 @@
 //! Writes the import of a support module, where isort would have it.
 
+use super::definitions::is_import;
 use super::placement::{self, Route, Spelling};
 use super::{Part, is_from_support};
 use crate::python::patch::{List, Patch, free_name, import_line, indent_unit};
@@ -158,10 +159,6 @@ fn inline(statement: Node, code: &str) -> String {
 fn starts_line(statement: Node) -> bool {
     let line = statement.file.source.line_at(statement.start());
     statement.file.text()[line.start..statement.start()].trim().is_empty()
-}
-
-fn is_import(statement: Node) -> bool {
-    matches!(statement.kind(), Kind::Import | Kind::ImportFrom)
 }
 
 /// Does this import come before `at`, in a scope that `at` sees?

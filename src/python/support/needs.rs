@@ -1,107 +1,131 @@
 //! The parts that each support module must hold, and the edits that put them there.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{Part, is_from_support, placement, template};
+use super::definitions::is_still_written;
+use super::part::{Part, quoted_names};
+use super::{Modules, imported_names, template};
 use crate::finding::{Edit, Finding, Fix, Location, Safety};
 use crate::project::Project;
 use crate::python::model::Model;
-use crate::python::syntax::{Kind, Node};
+use crate::python::syntax::Node;
 use crate::rule::Rule;
 use crate::source::Source;
 
 #[derive(Default)]
 pub struct Needs {
-    /// By module, with the first import of it.
-    modules: BTreeMap<PathBuf, (Location, BTreeSet<Part>)>,
-    located: BTreeMap<(PathBuf, usize), Option<PathBuf>>,
+    by_module: BTreeMap<PathBuf, Need>,
+}
+
+struct Need {
+    /// The first import of the module.
+    import: Location,
+    wanted: BTreeSet<Part>,
+    /// The classes that are imported from it, whether or not anything needs more than the SDK's own.
+    classes: BTreeSet<Part>,
+    held: BTreeSet<Part>,
+    is_edited: bool,
 }
 
 /// A module that is missing, or lacks a part.
 struct Gap<'a> {
-    import: &'a Location,
+    need: &'a Need,
     source: Arc<Source>,
     missing: BTreeSet<Part>,
-    text: String,
-    is_edited: bool,
 }
 
 impl Needs {
-    pub fn add<'a>(&mut self, model: &Model<'a>, import: Node<'a>, part: Part) {
-        let place = (import.file.path().to_owned(), import.start());
-        if let Some(path) = self.located.entry(place).or_insert_with(|| placement::locate(model, import)) {
-            self.modules.entry(path.clone()).or_insert_with(|| (import.location(), BTreeSet::new())).1.insert(part);
+    /// Whatever is imported from a support module must be in it.
+    pub fn of_imports<'a>(model: &Model<'a>, modules: &Modules<'a>) -> Self {
+        let mut needs = Self::default();
+        for alias in imported_names(model) {
+            let Some(part) = Part::exported_as(alias.name()) else { continue };
+            let Some(need) = needs.of_module(model, modules, alias.parent()) else { continue };
+            let is_class = [Part::HighLevel, Part::LowLevel].contains(&part);
+            if is_class { &mut need.classes } else { &mut need.wanted }.insert(part);
+        }
+        needs
+    }
+
+    pub fn add<'a>(&mut self, model: &Model<'a>, modules: &Modules<'a>, import: Node<'a>, part: Part) {
+        if let Some(need) = self.of_module(model, modules, import) {
+            need.wanted.insert(part);
         }
     }
 
-    /// Whatever is imported from a support module must be in it.
-    pub fn add_imported(&mut self, model: &Model) {
-        for alias in model.all(Kind::Alias).filter(|&alias| is_from_support(model, alias)) {
-            if let Some(&part) = Part::ALL.iter().find(|part| part.export() == alias.name()) {
-                self.add(model, alias.parent(), part);
-            }
+    fn of_module<'a>(&mut self, model: &Model<'a>, modules: &Modules<'a>, import: Node<'a>) -> Option<&mut Need> {
+        let path = modules.path_of(model, import)?;
+        let module = modules.at(&path);
+        let new_need = || Need {
+            import: import.location(),
+            wanted: BTreeSet::new(),
+            classes: BTreeSet::new(),
+            held: module.map(|module| module.parts.clone()).unwrap_or_default(),
+            is_edited: module.map_or(model.project.sources.contains_key(&path), |module| !module.is_unedited()),
+        };
+        Some(self.by_module.entry(path.clone()).or_insert_with(new_need))
+    }
+
+    /// The parts of this module that do something which the project relies on.
+    pub fn wanted_from(&self, path: &Path) -> BTreeSet<Part> {
+        let mut wanted = self.by_module.get(path).map(|need| need.wanted.clone()).unwrap_or_default();
+        let is_variable_read = self.by_module.values().any(|need| need.wanted.contains(&Part::RequestCtx));
+        if is_variable_read && self.by_module.len() > 1 {
+            wanted.insert(Part::SharedRequestCtx);
         }
+        wanted
     }
 
     pub fn floor(&self) -> u64 {
-        self.modules.values().flat_map(|(_, parts)| parts).map(|part| part.floor()).max().unwrap_or_default()
+        let parts = self.by_module.values().flat_map(|need| &need.wanted);
+        parts.map(|part| part.floor()).max().unwrap_or_default()
     }
 
-    /// Writes the modules that are missing or lack a part, unless the user has edited them.
+    /// Writes the modules that are missing or lack a part, where that loses nothing.
     pub fn edits(&self, project: &Project) -> Vec<Edit> {
-        self.gaps(project).filter(|gap| !gap.is_edited).map(|gap| gap.edit()).collect()
+        self.gaps(project).filter_map(|gap| gap.safe_fix()).flat_map(|fix| fix.edits).collect()
     }
 
     /// While fixes are being applied, a gap that `edits` will close is no finding.
     pub fn findings(&self, project: &Project, is_being_fixed: bool) -> Vec<Finding> {
-        self.gaps(project).filter(|gap| gap.is_edited || !is_being_fixed).map(|gap| gap.finding()).collect()
+        self.gaps(project).filter(|gap| !is_being_fixed || gap.safe_fix().is_none()).map(|gap| gap.finding()).collect()
     }
 
     fn gaps<'a>(&'a self, project: &'a Project) -> impl Iterator<Item = Gap<'a>> {
-        let is_read = self.modules.values().any(|(_, parts)| parts.contains(&Part::RequestCtx));
-        let shared = BTreeSet::from_iter((is_read && self.modules.len() > 1).then_some(Part::SharedRequestCtx));
-        self.modules.iter().filter_map(move |(path, (import, wanted))| {
+        self.by_module.iter().filter_map(move |(path, need)| {
+            let missing = &(&self.wanted_from(path) | &need.classes) - &need.held;
             let source = project.sources.get(path).cloned().unwrap_or_else(|| Source::new(path, ""));
-            let (held, wanted) = (template::parts_of(source.text()), wanted | &shared);
-            let missing = &wanted - &held;
-            (!missing.is_empty()).then(|| {
-                let is_edited = project.sources.contains_key(path) && !is_same_code(source.text(), &held);
-                Gap { import, text: template::render(&(&held | &wanted)), source, missing, is_edited }
-            })
+            (!missing.is_empty()).then_some(Gap { need, source, missing })
         })
     }
 }
 
-/// A formatter's changes are not edits.
-fn is_same_code(text: &str, parts: &BTreeSet<Part>) -> bool {
-    let letters = |text: &str| -> Vec<char> {
-        let mut letters: Vec<_> = text.chars().filter(|it| !it.is_whitespace() && !"(),'\"".contains(*it)).collect();
-        // Imports may be in another order.
-        letters.sort_unstable();
-        letters
-    };
-    letters(text) == letters(&template::render(parts))
-}
-
 impl Gap<'_> {
-    fn edit(&self) -> Edit {
-        self.source.at(0..self.source.text().len()).replace(&self.text)
+    fn fix(&self) -> Option<Fix> {
+        let parts = &self.need.held | &self.missing;
+        let safety = if self.need.is_edited { Safety::Unsafe } else { Safety::Safe };
+        let rewrite = || self.source.at(0..self.source.text().len()).replace(template::render(&parts));
+        parts.iter().all(|&part| is_still_written(part)).then(|| Fix::new(safety, [rewrite()]))
+    }
+
+    fn safe_fix(&self) -> Option<Fix> {
+        self.fix().filter(|fix| fix.safety == Safety::Safe)
     }
 
     fn finding(&self) -> Finding {
         let file = self.source.path().file_name().unwrap_or_default().to_string_lossy();
-        let names = Vec::from_iter(self.missing.iter().map(|part| format!("`{}`", part.name()))).join(", ");
         let message = match self.source.text() {
             "" => format!("the support module `{file}` is missing"),
-            _ => format!("the support module `{file}` lacks {names}"),
+            _ => format!("the support module `{file}` lacks {}", quoted_names(&self.missing)),
         };
-        let (help, safety) = match self.is_edited {
-            true => ("it has been edited: write it afresh with `--unsafe-fixes`, then redo the edits", Safety::Unsafe),
-            false => ("write it with `--fix`", Safety::Safe),
+        let fix = self.fix();
+        let help = match fix.as_ref().map(|fix| fix.safety) {
+            Some(Safety::Safe) => "write it with `--fix`",
+            Some(Safety::Unsafe) => "it has been edited: write it afresh with `--unsafe-fixes`, then redo the edits",
+            None => "restore it from version control, or move the code that needs it to the SDK's own API",
         };
-        let finding = Finding::error(Rule::IncompleteSupportModule, self.import.clone(), message);
-        finding.help(help).fix(Fix::new(safety, [self.edit()]))
+        Finding::error(Rule::IncompleteSupportModule, self.need.import.clone(), message).help(help).fix(fix)
     }
 }

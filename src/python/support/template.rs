@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::part::{Part, with_dependencies};
 use crate::python::sdk::support_file::HEADER;
 
 /// A section runs from one marker to the next, and is kept if its condition holds: `a|b&c` is `a`, or `b` and `c`.
@@ -10,113 +11,15 @@ const MARKER: &str = "# part: ";
 
 const HEADER_WIDTH: usize = 88;
 
-macro_rules! parts {
-    ($($(#[$doc:meta])* $part:ident $name:literal,)*) => {
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-        pub enum Part { $($(#[$doc])* $part,)* }
-
-        impl Part {
-            pub const ALL: &[Part] = &[$(Part::$part,)*];
-
-            /// As the markers and the header spell it. A part that is one member of `Server` has that member's name.
-            pub fn name(self) -> &'static str {
-                match self { $(Part::$part => $name,)* }
-            }
-        }
-    };
-}
-
-parts! {
-    /// The class `MCPServer`, with nothing added.
-    HighLevel "high_level",
-    ToolErrors "tool_errors",
-    ResourceErrors "resource_errors",
-    PromptErrors "prompt_errors",
-    GetContext "get_context",
-    Settings "settings",
-    MountPath "mount_path",
-    StaticResourceContext "static_resource_context",
-    /// `_lowlevel_server` is a support `Server`, whose decorators are parts of their own.
-    InnerServer "inner_server",
-    /// The class `Server`, with `request_context`.
-    LowLevel "low_level",
-    ListTools "list_tools",
-    CallTool "call_tool",
-    ListResources "list_resources",
-    ListResourceTemplates "list_resource_templates",
-    ReadResource "read_resource",
-    SubscribeResource "subscribe_resource",
-    UnsubscribeResource "unsubscribe_resource",
-    ListPrompts "list_prompts",
-    GetPrompt "get_prompt",
-    Completion "completion",
-    SetLoggingLevel "set_logging_level",
-    ProgressNotification "progress_notification",
-    RequestHandlers "request_handlers",
-    NotificationHandlers "notification_handlers",
-    /// 2026-07-28 clients are told what the `InitializationOptions` say.
-    Identity "identity",
-    /// 2026-07-28 clients are told of the experimental capabilities too.
-    Experimental "experimental",
-    /// The variable alone: `LowLevel`, `GetContext` and `InnerServer` set it.
-    RequestCtx "request_ctx",
-    /// Every support module of the project has the same variable.
-    SharedRequestCtx "shared_request_ctx",
-    OnEventLoop "on_event_loop",
-    LegacyResult "legacy_result",
-    HttpClient "streamablehttp_client",
-    ConnectedSession "create_connected_server_and_client_session",
-}
-
-impl Part {
-    pub fn named(name: &str) -> Option<Self> {
-        Self::ALL.iter().copied().find(|part| part.name() == name)
-    }
-
-    /// The name to import.
-    pub fn export(self) -> &'static str {
-        match self {
-            Self::RequestCtx | Self::OnEventLoop | Self::LegacyResult => self.name(),
-            Self::SharedRequestCtx => "request_ctx",
-            Self::HttpClient | Self::ConnectedSession => self.name(),
-            _ if self < Self::LowLevel => "MCPServer",
-            _ => "Server",
-        }
-    }
-
-    /// The lowest 2.x minor version that the part runs on.
-    pub fn floor(self) -> u64 {
-        match self {
-            Self::Settings | Self::MountPath => 2,
-            Self::ToolErrors | Self::ResourceErrors | Self::PromptErrors => 1,
-            _ => 0,
-        }
-    }
-
-    /// Every other part that this one's code refers to.
-    fn needs(self) -> &'static [Self] {
-        match (self, self.export()) {
-            (Self::MountPath, _) => &[Self::HighLevel, Self::Settings],
-            (Self::GetContext, _) => &[Self::HighLevel, Self::RequestCtx],
-            (Self::InnerServer, _) => &[Self::HighLevel, Self::LowLevel, Self::RequestCtx],
-            (Self::Experimental, _) => &[Self::Identity, Self::LowLevel, Self::RequestCtx],
-            (Self::SharedRequestCtx, _) => &[Self::RequestCtx],
-            (_, "MCPServer") => &[Self::HighLevel],
-            (_, "Server") => &[Self::LowLevel, Self::RequestCtx],
-            _ => &[],
-        }
-    }
-}
-
-pub fn parts_of(text: &str) -> BTreeSet<Part> {
+/// The parts that a module's first comment lists.
+pub fn listed_parts(text: &str) -> BTreeSet<Part> {
     let header = text.lines().skip_while(|line| !line.starts_with(HEADER)).take_while(|line| line.starts_with('#'));
     header.flat_map(|line| line.split([' ', ','])).filter_map(Part::named).collect()
 }
 
+/// A module with these parts. The code of a part that is no longer written is missing from it.
 pub fn render(wanted: &BTreeSet<Part>) -> String {
-    let mut parts: BTreeSet<Part> = wanted.iter().flat_map(|part| part.needs()).chain(wanted).copied().collect();
-    // There, `call_tool` checks arguments against the high-level server's list.
-    parts.extend((parts.contains(&Part::InnerServer) && parts.contains(&Part::CallTool)).then_some(Part::ListTools));
+    let parts = with_dependencies(wanted);
     let (head, sections) = TEMPLATE.split_at(TEMPLATE.find(MARKER).expect("the template has parts"));
     let (docstring, imports) = head.split_at(head.find("import base64").expect("the template has imports"));
     let body = chosen_sections(sections, &parts);
@@ -125,7 +28,7 @@ pub fn render(wanted: &BTreeSet<Part>) -> String {
     format!("{}\n{docstring}{}\n{gap}{body}", header(&parts), used_imports(imports, body))
 }
 
-fn header(parts: &BTreeSet<Part>) -> String {
+pub fn header(parts: &BTreeSet<Part>) -> String {
     let mut lines = vec![HEADER.to_owned()];
     for part in parts {
         match lines[1..].last_mut() {
@@ -134,6 +37,11 @@ fn header(parts: &BTreeSet<Part>) -> String {
         }
     }
     lines.join("\n")
+}
+
+/// The docstring, and every import that a part may need.
+pub fn preamble() -> &'static str {
+    TEMPLATE.split(MARKER).next().unwrap_or_default()
 }
 
 /// The blank lines before a marker belong to the section that it starts.
@@ -183,24 +91,29 @@ fn global_names(body: &str) -> BTreeSet<&str> {
 mod tests {
     use super::*;
     use crate::python::sdk::support_file::is_support_file;
+    use crate::python::support::is_still_written;
+
+    fn written_parts() -> impl Iterator<Item = Part> {
+        Part::ALL.iter().copied().filter(|&part| is_still_written(part))
+    }
 
     #[test]
     fn a_written_module_names_its_parts() {
-        for &part in Part::ALL {
+        for part in written_parts() {
             let text = render(&BTreeSet::from([part]));
             assert!(is_support_file(&text) && !text.contains(MARKER), "{text}");
-            assert!(parts_of(&text).contains(&part));
-            assert_eq!(render(&parts_of(&text.replace('\n', "\r\n"))), text);
+            assert!(listed_parts(&text).contains(&part));
+            assert_eq!(render(&listed_parts(&text.replace('\n', "\r\n"))), text);
         }
-        let all = Part::ALL.iter().copied().collect();
-        assert_eq!(parts_of(&render(&all)), all);
+        let all = written_parts().collect();
+        assert_eq!(listed_parts(&render(&all)), all);
     }
 
     #[test]
     #[ignore = "needs ruff; .ci/run runs it"]
     fn every_pair_of_parts_satisfies_ruff() {
         let folder = tempfile::tempdir().unwrap();
-        for (first, second) in Part::ALL.iter().flat_map(|a| Part::ALL.iter().map(move |b| (*a, *b))) {
+        for (first, second) in written_parts().flat_map(|first| written_parts().map(move |second| (first, second))) {
             let name = format!("{}_{}.py", first.min(second).name(), first.max(second).name());
             std::fs::write(folder.path().join(name), render(&BTreeSet::from([first, second]))).unwrap();
         }
@@ -214,12 +127,12 @@ mod tests {
     #[test]
     fn the_first_format_is_still_read() {
         let stored = "# Written by mcp-migrate (format 1), and yours to edit. Parts:\n# high_level\n# tool_errors\n";
-        assert_eq!(parts_of(stored), BTreeSet::from([Part::HighLevel, Part::ToolErrors]));
+        assert_eq!(listed_parts(stored), BTreeSet::from([Part::HighLevel, Part::ToolErrors]));
     }
 
     #[test]
     fn a_module_of_the_same_name_is_not_ours() {
         let own = "# settings that mcp-migrate left\nclass Server: ...\n";
-        assert!(!is_support_file(own) && parts_of(own).is_empty());
+        assert!(!is_support_file(own) && listed_parts(own).is_empty());
     }
 }

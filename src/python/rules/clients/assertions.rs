@@ -3,8 +3,8 @@
 use crate::finding::Finding;
 use crate::python::model::{Access, HandlerKind, Instance, Model, Value};
 use crate::python::rules::Context;
+use crate::python::rules::exceptions::explains_tool_errors;
 use crate::python::sdk::Type;
-use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role, caught_by};
 use crate::rule::Rule;
 
@@ -53,7 +53,7 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     let below_server = [(Type::ToolManager, "call_tool"), (Type::ServerTool, "run")];
     for call in below_server.into_iter().flat_map(|(of, name)| model.method_calls(of, name)) {
         let types = call.receiver().map(|it| model.types(it)).unwrap_or_default();
-        let shows_all = |it: &Instance<'a>| context.has_part(Instance { of: Type::MCPServer, ..*it }, Part::ToolErrors);
+        let shows_all = |it: &Instance<'a>| explains_tool_errors(context, Instance { of: Type::MCPServer, ..*it });
         if model.is_test(call) && call.local_ancestors().any(reads_exception) && types.iter().any(shows_all) {
             let message = "mcp 2 hides the text of a tool's exception here, unless it is a `ToolError`";
             report(call, message, "go through the server's `call_tool()`, or read the exception's `__cause__`");

@@ -1,4 +1,4 @@
-//! Which of the exceptions that a project raises get out of its handlers.
+//! Which exceptions get out of a server's handlers.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, VecDeque};
@@ -6,232 +6,188 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use crate::python::model::{Handler, Model, Value};
-use crate::python::sdk;
+use super::classes::{classes_of, is_swallowed};
+use super::crashes::{STATUS_CHECK, may_crash};
+use crate::python::model::{Model, Value};
 use crate::python::syntax::{Kind, Node, Role};
+
+const STATUS_ERRORS: [&str; 6] =
+    ["HTTPStatusError", "HTTPError", "RequestException", "ClientResponseError", "ClientError", "OSError"];
+/// These steer the program, and are no message to anyone.
+const SIGNALS: [&str; 5] = ["CancelledError", "KeyboardInterrupt", "StopAsyncIteration", "StopIteration", "SystemExit"];
+/// On an object of unknown type, these are taken for the methods of a built-in one.
+const BUILTIN_METHODS: [&str; 11] =
+    ["append", "format", "get", "items", "join", "keys", "pop", "split", "strip", "update", "values"];
 
 /// A `raise` or an `assert` with a text of the author's, or a call of `raise_for_status`.
 #[derive(Clone)]
 pub struct Raise<'a> {
     pub statement: Node<'a>,
-    /// The call that makes the exception.
-    pub made: Option<Node<'a>>,
     /// The names of its class and of all its bases; empty if they are not known.
     pub classes: Vec<&'a str>,
+    /// A handler that it leaves.
     pub handler: Node<'a>,
 }
 
-/// A place from which a function is run.
+/// A function, and a place that may run it.
 #[derive(Clone, Copy)]
-pub struct Step<'a> {
-    pub site: Node<'a>,
-    pub function: Node<'a>,
+struct Call<'a> {
+    site: Node<'a>,
+    function: Node<'a>,
 }
 
-pub struct Flow<'a, 'm> {
+pub struct Escapes<'a, 'm> {
     model: &'m Model<'a>,
-    steps: RefCell<FxHashMap<Node<'a>, Rc<[Step<'a>]>>>,
+    calls: RefCell<FxHashMap<Node<'a>, Rc<[Call<'a>]>>>,
 }
-
-const BUILTIN_BASES: [(&str, &str); 5] = [
-    ("KeyError IndexError", "LookupError"),
-    ("ZeroDivisionError OverflowError", "ArithmeticError"),
-    ("NotImplementedError RecursionError", "RuntimeError"),
-    ("ModuleNotFoundError", "ImportError"),
-    (
-        "IOError FileNotFoundError FileExistsError PermissionError IsADirectoryError NotADirectoryError TimeoutError \
-         ConnectionError ConnectionRefusedError",
-        "OSError",
-    ),
-];
-
-const STATUS_CHECK: &str = "raise_for_status";
-const STATUS_ERRORS: [&str; 6] =
-    ["HTTPStatusError", "HTTPError", "RequestException", "ClientResponseError", "ClientError", "OSError"];
 
 impl Raise<'_> {
-    pub fn is_authored(&self) -> bool {
-        self.statement.callee_name() != STATUS_CHECK
-    }
-
     pub fn is_any(&self, names: &[&str]) -> bool {
         self.classes.iter().any(|class| names.contains(class))
     }
 }
 
-impl<'a, 'm> Flow<'a, 'm> {
+impl<'a, 'm> Escapes<'a, 'm> {
     pub fn new(model: &'m Model<'a>) -> Self {
-        Self { model, steps: RefCell::default() }
+        Self { model, calls: RefCell::default() }
     }
 
-    pub fn escaping(&self, handlers: &[&Handler<'a>]) -> Vec<Raise<'a>> {
-        let mut raises = self.model.all(Kind::Raise).chain(self.model.all(Kind::Assert));
-        if raises.next().or_else(|| self.model.named(STATUS_CHECK).next()).is_none() {
-            return Vec::new();
-        }
+    /// What the project raises in any function outside its tests, whether or not that is caught.
+    pub fn all_raises(&self) -> Vec<Raise<'a>> {
+        let model = self.model;
+        let status_checks = model.named(STATUS_CHECK).filter_map(Node::call);
+        let places = model.all(Kind::Raise).chain(model.all(Kind::Assert)).chain(status_checks);
+        places
+            .filter(|&place| !model.is_test(place))
+            .filter_map(|place| self.raise_at(place, place.function()?))
+            .collect()
+    }
+
+    /// What the project raises and no code between it and one of these handlers catches, in source order.
+    pub fn raises_from(&self, handlers: &[Node<'a>]) -> Vec<Raise<'a>> {
         let mut by_class: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (function, handler) in self.reach(handlers, None) {
-            for raise in function.executed().filter_map(|node| self.authored(node, handler)) {
+            for raise in function.executed().filter_map(|node| self.raise_at(node, handler)) {
                 by_class.entry(raise.classes.clone()).or_default().push(raise);
             }
         }
         let mut escaping = Vec::new();
         for (classes, raises) in by_class {
-            let open = self.reach(handlers, Some(&classes));
-            let uncaught = raises.into_iter().filter(|raise| !self.is_swallowed(raise.statement, &classes));
-            escaping.extend(
-                uncaught.filter_map(|raise| Some(Raise { handler: *open.get(&raise.statement.owner())?, ..raise })),
-            );
+            let handler_of = self.reach(handlers, Some(&classes));
+            for raise in raises.into_iter().filter(|raise| !is_swallowed(self.model, raise.statement, &classes)) {
+                escaping.extend(handler_of.get(&raise.statement.owner()).map(|&handler| Raise { handler, ..raise }));
+            }
         }
         escaping.sort_by_key(|raise| raise.statement);
         escaping
     }
 
+    /// The calls and operations that may fail with an exception which gets out of these handlers, in source order.
+    pub fn crashes_from(&self, handlers: &[Node<'a>]) -> Vec<Node<'a>> {
+        let executed = self.reach(handlers, Some(&[])).into_keys().flat_map(Node::executed);
+        let is_uncaught = |place: &Node<'a>| !is_swallowed(self.model, *place, &[]);
+        let mut places: Vec<_> = executed.filter(|&place| may_crash(self.model, place)).filter(is_uncaught).collect();
+        places.sort_unstable();
+        places
+    }
+
     /// The functions from which an exception of these classes gets out, each with a handler that it leaves.
-    fn reach(&self, handlers: &[&Handler<'a>], classes: Option<&[&str]>) -> FxHashMap<Node<'a>, Node<'a>> {
-        let is_open = |site| classes.is_none_or(|classes| !self.is_swallowed(site, classes));
+    /// `None` leaves every `except` out of account.
+    fn reach(&self, handlers: &[Node<'a>], classes: Option<&[&str]>) -> FxHashMap<Node<'a>, Node<'a>> {
+        let is_open = |site| classes.is_none_or(|classes| !is_swallowed(self.model, site, classes));
         let mut reached = FxHashMap::default();
-        let mut pending: VecDeque<_> = handlers.iter().map(|it| (it.function, it.function)).collect();
+        let mut pending: VecDeque<_> = handlers.iter().map(|&handler| (handler, handler)).collect();
         while let Some((function, handler)) = pending.pop_front() {
             if reached.contains_key(&function) {
                 continue;
             }
-            let steps = self.steps(function);
-            let wrappers: Vec<_> = steps
-                .iter()
-                .filter(|step| step.site.role() == Role::Decorator && !step.site.is(Kind::Lambda))
-                .collect();
-            let is_shielded = |site: Node<'a>| {
-                let is_inside = self
-                    .model
-                    .handlers_of(function)
-                    .iter()
-                    .all(|it| it.site < site || it.site.role() != Role::Decorator);
-                let mut its_own = wrappers.iter().filter(|wrapper| wrapper.site == site);
-                is_inside
-                    && its_own.all(|wrapper| {
-                        self.calls_of_wrapped(wrapper.function).is_some_and(|it| !it.into_iter().any(is_open))
-                    })
+            let calls = self.calls_in(function);
+            let is_wrapper = |call: &&Call| call.site.role() == Role::Decorator && !call.site.is(Kind::Lambda);
+            let wrappers: Vec<_> = calls.iter().filter(is_wrapper).collect();
+            let swallows = |decorator: Node<'a>| {
+                let mut own_wrappers = wrappers.iter().filter(|wrapper| wrapper.site == decorator);
+                let catches = |wrapper: &&Call<'a>| {
+                    let wrapped_calls = calls_of_wrapped(wrapper.function);
+                    !wrapped_calls.is_empty() && !wrapped_calls.into_iter().any(is_open)
+                };
+                self.is_below_registration(function, decorator) && own_wrappers.all(catches)
             };
-            if wrappers.iter().any(|wrapper| is_shielded(wrapper.site)) {
+            if wrappers.iter().any(|wrapper| swallows(wrapper.site)) {
                 pending.extend(wrappers.iter().map(|wrapper| (wrapper.function, handler)));
                 continue;
             }
             reached.insert(function, handler);
-            pending.extend(steps.iter().filter(|step| is_open(step.site)).map(|step| (step.function, handler)));
+            pending.extend(calls.iter().filter(|call| is_open(call.site)).map(|call| (call.function, handler)));
         }
         reached
     }
 
-    /// Where a decorator's wrapper calls the function that it wraps.
-    fn calls_of_wrapped(&self, wrapper: Node<'a>) -> Option<Vec<Node<'a>>> {
-        let reads = wrapper.owner().parameters().next()?.reads();
-        Some(reads.filter(|&read| wrapper.body().any(|it| it.contains(read))).collect::<Vec<_>>())
-            .filter(|it| !it.is_empty())
+    /// A decorator above the registration wraps the function only for its other callers.
+    fn is_below_registration(&self, function: Node<'a>, decorator: Node<'a>) -> bool {
+        let mut sites = self.model.handlers_of(function).iter().map(|handler| handler.site);
+        sites.all(|site| site < decorator || site.role() != Role::Decorator)
     }
 
     /// The model's edges, and a guess by name wherever it does not know what is called.
-    pub fn steps(&self, function: Node<'a>) -> Rc<[Step<'a>]> {
-        let model = self.model;
-        let work = || {
-            let mut steps: Vec<_> =
-                model.edges(function).iter().map(|it| Step { site: it.site, function: it.function }).collect();
-            for site in function.executed().filter(|node| node.is(Kind::Call)) {
-                steps.extend(self.guessed(site).into_iter().map(|function| Step { site, function }));
-            }
-            steps.into()
+    fn calls_in(&self, function: Node<'a>) -> Rc<[Call<'a>]> {
+        let find = || {
+            let known = self.model.edges(function).iter().map(|edge| Call { site: edge.site, function: edge.function });
+            let guessed = function.executed().filter_map(Node::callee).flat_map(|callee| {
+                let functions = self.implicit_methods(callee).chain(self.namesakes(callee));
+                functions.map(move |function| Call { site: callee.parent(), function })
+            });
+            known.chain(guessed).collect()
         };
-        Rc::clone(self.steps.borrow_mut().entry(function).or_insert_with(work))
+        Rc::clone(self.calls.borrow_mut().entry(function).or_insert_with(find))
     }
 
-    fn guessed(&self, call: Node<'a>) -> Vec<Node<'a>> {
+    /// The validators and special methods of a class that is called: an operator, an index or a loop may run one.
+    fn implicit_methods(&self, callee: Node<'a>) -> impl Iterator<Item = Node<'a>> {
         let model = self.model;
-        let Some(callee) = call.callee() else { return Vec::new() };
-        let is_validator =
-            |method: &Node| method.decorators().any(|it| it.callee().unwrap_or(it).name().ends_with("validator"));
-        let classes = model.values_of([Some(callee), callee.object()].into_iter().flatten()).into_iter();
-        let classes = classes.filter_map(|it| if let Value::Class(class) = it { Some(class) } else { None });
-        // An operator, an index or a loop may run one of these, on an object that is made here.
-        let is_special = |method: &Node| method.is(Kind::Function) && method.name().starts_with("__");
-        let is_operator = |method: &Node| is_special(method) && !["__init__", "__del__"].contains(&method.name());
-        let methods = classes.flat_map(|class| model.own_lineage(class)).flat_map(Node::body);
-        let mut guessed: Vec<_> = methods.filter(|it| is_validator(it) || is_operator(it)).collect();
-        if model.values(callee).is_empty() && model.run_by(call).is_empty() {
-            let is_of_unknown = callee.is(Kind::Attribute)
-                && model.values_of(callee.object()).iter().all(|it| it.literal().is_some_and(|it| it.is(Kind::None)));
-            let is_common =
-                ["get", "append", "update", "items", "keys", "values", "pop", "strip", "split", "join", "format"]
-                    .contains(&callee.name());
-            let namesakes = model.named(callee.name()).filter(|it| it.is(Kind::Function) && !model.is_test(*it));
-            guessed.extend(namesakes.filter(|_| is_of_unknown && !is_common));
-        }
-        guessed
+        let is_implicit = |method: &Node| {
+            let is_special = method.name().starts_with("__") && !["__init__", "__del__"].contains(&method.name());
+            let mut decorators = method.decorators().map(|decorator| decorator.callee().unwrap_or(decorator));
+            method.is(Kind::Function)
+                && (is_special || decorators.any(|decorator| decorator.name().ends_with("validator")))
+        };
+        let called = model.values_of([callee].into_iter().chain(callee.object())).into_iter();
+        let classes = called.filter_map(|value| if let Value::Class(class) = value { Some(class) } else { None });
+        classes.flat_map(|class| model.own_lineage(class)).flat_map(Node::body).filter(is_implicit)
     }
 
-    fn authored(&self, statement: Node<'a>, handler: Node<'a>) -> Option<Raise<'a>> {
-        if statement.callee_name() == STATUS_CHECK && self.model.run_by(statement).is_empty() {
-            return Some(Raise { statement, made: None, classes: STATUS_ERRORS.to_vec(), handler });
+    /// For a method of an object of unknown type, the project's functions of that name.
+    fn namesakes(&self, callee: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        let model = self.model;
+        let is_none = |value: &Value| value.literal().is_some_and(|literal| literal.is(Kind::None));
+        let is_unknown = callee.is(Kind::Attribute)
+            && !BUILTIN_METHODS.contains(&callee.name())
+            && model.values(callee).is_empty()
+            && model.values_of(callee.object()).iter().all(is_none);
+        let mentions = is_unknown.then(|| model.named(callee.name())).into_iter().flatten();
+        mentions.filter(|&mention| mention.is(Kind::Function) && !model.is_test(mention))
+    }
+
+    fn raise_at(&self, statement: Node<'a>, handler: Node<'a>) -> Option<Raise<'a>> {
+        let model = self.model;
+        if statement.callee_name() == STATUS_CHECK && model.run_by(statement).is_empty() {
+            return Some(Raise { statement, classes: STATUS_ERRORS.to_vec(), handler });
         }
         let value = statement.value().filter(|_| matches!(statement.kind(), Kind::Raise | Kind::Assert))?;
         if statement.is(Kind::Assert) {
-            return Some(Raise { statement, made: None, classes: vec!["AssertionError"], handler });
+            return Some(Raise { statement, classes: vec!["AssertionError"], handler });
         }
         let is_passed_on = value.is(Kind::Name) && value.reaching().iter().any(|binding| binding.is(Kind::Except));
-        let classes = self.classes(value);
-        let is_own = self.model.values(value).iter().any(|it| matches!(it, Value::Object { .. } | Value::Class(_)));
-        let is_bare = value.is(Kind::Call) && value.children().count() == 1 || self.model.paths(value).next().is_some();
-        let is_exit = classes
-            .iter()
-            .any(|it| ["SystemExit", "KeyboardInterrupt", "StopIteration", "CancelledError"].contains(it));
-        let is_mute = is_bare && !is_own && self.model.run_by(value).is_empty();
-        (!is_passed_on && !is_exit && !is_mute).then(|| Raise {
-            statement,
-            made: value.only(Kind::Call),
-            classes,
-            handler,
-        })
-    }
-
-    /// The names of an exception's class and of its bases, if it can only be of one class.
-    pub fn classes(&self, exception: Node<'a>) -> Vec<&'a str> {
-        let mut lineages = self.model.values(exception).iter().map(|&value| match value {
-            Value::Class(class) | Value::Object { class, .. } => {
-                let name = |base: &Value<'a>| {
-                    if let Value::Class(own) = base { Some(own.name()) } else { base.path().map(short_name) }
-                };
-                self.model.lineage(class).iter().filter_map(name).collect()
-            }
-            Value::Instance(instance) => vec![short_name(instance.of.name())],
-            _ => Vec::from_iter(value.path().map(short_name)),
-        });
-        let first: Vec<_> = lineages.next().unwrap_or_default();
-        let mut names = if lineages.all(|other| other == first) { first } else { Vec::new() };
-        let bases = BUILTIN_BASES.iter().filter(|(heirs, _)| heirs.split(' ').any(|heir| names.contains(&heir)));
-        names.extend(bases.map(|&(_, base)| base).collect::<Vec<_>>());
-        names
-    }
-
-    /// The `except` clauses that an exception from here meets in its function: the first that fits, of each `try`.
-    pub fn catchers(&self, site: Node<'a>, classes: &[&str]) -> Vec<Node<'a>> {
-        let fits = |clause: &Node<'a>| {
-            let Some(caught) = clause.child(Role::Caught) else { return true };
-            let named = caught.descendants().filter(|it| it.attribute().is_none() && !it.is(Kind::Tuple));
-            let mut names = named.flat_map(|it| self.classes(it).first().copied().into_iter().chain([it.name()]));
-            names.any(|name| ["Exception", "BaseException"].contains(&name) || classes.contains(&name))
-        };
-        let attempts = site.local_ancestors().filter_map(|node| node.parent_as(Role::Body)?.only(Kind::Try));
-        attempts.filter_map(|attempt| attempt.children().filter(|it| it.is(Kind::Except)).find(fits)).collect()
-    }
-
-    fn is_swallowed(&self, site: Node<'a>, classes: &[&str]) -> bool {
-        let raises_again = |clause: Node<'a>| {
-            let mut raises = clause.executed().filter(|node| node.is(Kind::Raise));
-            raises.any(|raise| raise.value().is_none_or(|value| value.is(Kind::Name) && value.name() == clause.name()))
-        };
-        self.catchers(site, classes).into_iter().any(|clause| !raises_again(clause))
+        let is_own = model.values(value).iter().any(|made| matches!(made, Value::Object { .. } | Value::Class(_)));
+        let has_no_arguments =
+            value.is(Kind::Call) && value.children().count() == 1 || model.paths(value).next().is_some();
+        let has_no_text = has_no_arguments && !is_own && model.run_by(value).is_empty();
+        let raise = Raise { statement, classes: classes_of(model, value), handler };
+        (!is_passed_on && !has_no_text && !raise.is_any(&SIGNALS)).then_some(raise)
     }
 }
 
-fn short_name(path: &str) -> &str {
-    sdk::type_of(path).name().rsplit('.').next().unwrap_or(path)
+/// Where a decorator's wrapper uses the function that it wraps.
+fn calls_of_wrapped(wrapper: Node<'_>) -> Vec<Node<'_>> {
+    let reads = wrapper.owner().parameters().take(1).flat_map(Node::reads);
+    reads.filter(|&read| wrapper.body().any(|statement| statement.contains(read))).collect()
 }

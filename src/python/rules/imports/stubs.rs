@@ -32,8 +32,7 @@ fn check_patched_class<'a>(context: &Context<'a, '_>, target: Node<'a>) -> Optio
     let mut names = target.string().filter(|it| sdk::is_sdk_path(it))?.split('.');
     let class = names.find(|it| ["MCPServer", "Server"].contains(it))?;
     let is_gone = |name| {
-        sdk::LOW_LEVEL_DECORATORS.contains(&name) && class == "Server"
-            || ["get_context", "request_context"].contains(&name)
+        sdk::Decorator::named(name).is_some() && class == "Server" || ["get_context", "request_context"].contains(&name)
     };
     let is_supported =
         |it: &Node<'a>| it.is(Kind::Alias) && model.import_path(*it).is_some_and(|it| it.starts_with(sdk::SUPPORT));

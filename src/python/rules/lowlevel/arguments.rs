@@ -14,35 +14,38 @@ use crate::rule::Rule;
 /// The constructor's parameters in 1.x.
 const PARAMETERS: [&str; 6] = ["name", "version", "instructions", "website_url", "icons", "lifespan"];
 /// The first 1.x that checked a tool's arguments against its schema.
-const FIRST_VALIDATING_MINOR: u64 = 10;
+pub const FIRST_VALIDATING_MINOR: u64 = 10;
+pub const STAYS_UNCHECKED: &str = "Tool arguments are still not checked against their schemas, as on your old SDK.";
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let by_class = model.named("__init__").filter(|it| it.object().is_some_and(|it| model.names_sdk(it, Type::Server)));
+    let by_class = model
+        .named("__init__")
+        .filter(|method| method.object().is_some_and(|class| model.names_sdk(class, Type::Server)));
     let calls: BTreeSet<_> = by_class.filter_map(Node::call).chain(model.constructions(Type::Server)).collect();
     calls.into_iter().for_each(|call| check_constructor(context, call));
     model.method_calls(Type::Server, "run").into_iter().for_each(|call| check_run(context, call));
     if context.origin.ran_before(FIRST_VALIDATING_MINOR) {
-        let tools = model.handlers().iter().filter(|it| it.kind == HandlerKind::LowLevel("call_tool"));
+        let tools = model.handlers().iter().filter(|handler| handler.kind == HandlerKind::LowLevel("call_tool"));
         tools.for_each(|handler| check_validation(context, handler.registration));
     }
 }
 
 /// What a call of the constructor passes for a parameter, in either generation's way.
 pub fn constructor_argument<'a>(call: Node<'a>, name: &str) -> Option<Node<'a>> {
-    call.argument(name, PARAMETERS.iter().position(|&it| it == name)? + skipped(call))
+    call.argument(name, PARAMETERS.iter().position(|&parameter| parameter == name)? + skipped(call))
 }
 
 /// `Server.__init__(self, ...)` passes the object too.
 fn skipped(call: Node) -> usize {
-    usize::from(call.callee_name() == "__init__" && call.receiver().is_some_and(|it| !it.is(Kind::Call)))
+    usize::from(call.callee_name() == "__init__" && call.receiver().is_some_and(|receiver| !receiver.is(Kind::Call)))
 }
 
 fn check_constructor<'a>(context: &Context<'a, '_>, call: Node<'a>) {
     let positional: Vec<_> = call.arguments().skip(skipped(call) + 1).collect();
     let no_version = constructor_argument(call, "version").filter(|version| version.is(Kind::None));
     let Some(first) = positional.first().copied().or(no_version) else { return };
-    let is_supported = context.is_supported(Instance { of: Type::Server, origin: Some(call) });
+    let is_supported = context.planner.has_support_class(Instance { of: Type::Server, origin: Some(call) });
     let is_starred = call.arguments().any(|argument| argument.is(Kind::Starred));
     if is_supported && (positional.len() <= 2 || is_starred) {
         return;
@@ -87,16 +90,19 @@ fn check_run<'a>(context: &Context<'a, '_>, call: Node<'a>) {
 }
 
 fn serves_stdio(model: &Model, run: Node) -> bool {
-    model.servings().iter().any(|it| it.transports == [Transport::Stdio] && it.site.owner() == run.owner())
+    model
+        .servings()
+        .iter()
+        .any(|serving| serving.transports == [Transport::Stdio] && serving.site.owner() == run.owner())
 }
 
 fn check_validation<'a>(context: &Context<'a, '_>, call: Node<'a>) {
-    let is_decorator = call.receiver().is_some_and(|server| !servers_of(context.model, server).is_empty());
-    if is_decorator && call.callee_name() == "call_tool" && call.keywords().next().is_none() {
+    let servers = call.receiver().map(|server| servers_of(context.model, server)).unwrap_or_default();
+    // A native handler is written without the check.
+    let keeps_decorator = servers.into_iter().any(|server| context.planner.has_support_class(server));
+    if keeps_decorator && call.callee_name() == "call_tool" && call.keywords().next().is_none() {
         let message = "the SDK that this project is held to did not check tool arguments, and later ones do";
-        let fix = Fix::safe([List::of(call).push("validate_input=False").edit()]).note(
-            "Tool arguments stay unchecked, as on your old SDK; remove `validate_input=False` to have them checked.",
-        );
+        let fix = Fix::safe([List::of(call).push("validate_input=False").edit()]).note(STAYS_UNCHECKED);
         let finding = Finding::error(Rule::LowlevelArgument, call.location(), message);
         context.report(finding.help("pass `validate_input=False`").fix(fix));
     }

@@ -33,14 +33,16 @@ pub fn check(context: &Context) {
     let model = context.model;
     for (name, help) in GONE {
         let overrides = definitions(model, name)
-            .filter(|it| it.is(Kind::Function))
-            .map(|it| (it.name_location(), format!("mcp 2 never calls `{name}`, so this override is skipped")));
-        let uses = model.accesses_of(Type::Server, name).into_iter().filter(|it| it.node.callee_name() != "hasattr");
-        let uses = uses.map(|it| (it.name_location(), format!("the low-level `Server` has no `{name}` in mcp 2")));
+            .filter(|definition| definition.is(Kind::Function))
+            .map(|method| (method.name_location(), format!("mcp 2 never calls `{name}`, so this override is skipped")));
+        let uses =
+            model.accesses_of(Type::Server, name).into_iter().filter(|access| access.node.callee_name() != "hasattr");
+        let uses =
+            uses.map(|access| (access.name_location(), format!("the low-level `Server` has no `{name}` in mcp 2")));
         // A method of that name which the project itself calls, and which never calls the SDK's, is its own.
         let is_own = || {
             let callers = |method| model.references(method).len();
-            definitions(model, name).all(|it| callers(it) > 0 && it.named_within(name).count() == 1)
+            definitions(model, name).all(|method| callers(method) > 0 && method.named_within(name).count() == 1)
         };
         for (location, message) in overrides.filter(|_| context.origin.is_migrating() && !is_own()).chain(uses) {
             context.report(Finding::error(Rule::LowlevelInternals, location, message).help(help));
@@ -51,7 +53,8 @@ pub fn check(context: &Context) {
 pub fn check_clashes(context: &Context) {
     let model = context.model;
     for name in TAKEN.into_iter().filter(|_| context.origin.is_migrating()) {
-        let stores = model.accesses_of(Type::Server, name).into_iter().map(|it| it.node).filter(|it| it.is_stored());
+        let stores =
+            model.accesses_of(Type::Server, name).into_iter().map(|access| access.node).filter(|node| node.is_stored());
         let is_read_only = ["server_info", "session_manager"].contains(&name);
         // An attribute of the class hides a property of the SDK's, which only `server_info` minds.
         let definitions: Vec<_> = definitions(model, name).collect();
@@ -69,8 +72,12 @@ pub fn check_clashes(context: &Context) {
 
 /// Where the body of a subclass of `Server` defines a name.
 fn definitions<'a>(model: &Model<'a>, name: &'a str) -> impl Iterator<Item = Node<'a>> {
-    let is_definition = |it: &Node| it.scope().is(Kind::Class) && (it.is(Kind::Function) || it.assigned().is_some());
-    model.named(name).filter(is_definition).filter(|it| {
-        model.instances(Value::Object { class: it.scope(), origin: None }).iter().any(|base| base.of == Type::Server)
+    let is_definition =
+        |node: &Node| node.scope().is(Kind::Class) && (node.is(Kind::Function) || node.assigned().is_some());
+    model.named(name).filter(is_definition).filter(|member| {
+        model
+            .instances(Value::Object { class: member.scope(), origin: None })
+            .iter()
+            .any(|base| base.of == Type::Server)
     })
 }

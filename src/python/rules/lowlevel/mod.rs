@@ -1,18 +1,23 @@
 //! The low-level `Server`.
 
 mod arguments;
+mod hand_port;
 mod identity;
 mod internals;
 mod members;
+mod mocks;
+mod native;
 mod request_variable;
+mod schemas;
+mod shapes;
 
 use super::Context;
-use crate::finding::{Finding, Fix};
 use crate::python::model::{Instance, Model};
-use crate::python::rules::Support;
 use crate::python::sdk::Type;
-use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node};
+
+/// Stands for every low-level server that the project builds.
+const ANY_SERVER: Instance = Instance { of: Type::Server, origin: None };
 
 pub fn check(context: &Context) {
     members::check(context);
@@ -24,6 +29,7 @@ pub fn check(context: &Context) {
 pub fn check_behaviour(context: &Context) {
     identity::check(context);
     internals::check_clashes(context);
+    hand_port::check(context);
 }
 
 /// The servers that an expression may be. One of the high level stands for the low-level server inside it.
@@ -39,31 +45,16 @@ fn servers_of<'a>(model: &Model<'a>, expression: Node<'a>) -> Vec<Instance<'a>> 
         let is_inner = server.origin.is_some_and(|origin| model.has_type(origin, Type::MCPServer));
         if is_inner { Instance { of: Type::MCPServer, ..server } } else { server }
     };
-    model.types(expression).into_iter().filter(|it| it.of == Type::Server).map(outermost).collect()
+    model.types(expression).into_iter().filter(|instance| instance.of == Type::Server).map(outermost).collect()
 }
 
-/// Has each server hold a part of the support `Server`, and reports the finding while one does not.
-fn require<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>], part: Part, finding: impl FnOnce() -> Finding) {
-    if let Support::Missing(fix) = support(context, servers, part) {
-        context.report(finding().fix(fix));
-    }
+/// For a name such as `self.app.server`, its first part. Such a name can be read again with no effect.
+fn first_name(expression: Node<'_>) -> Option<Node<'_>> {
+    let parts = std::iter::successors(Some(expression), |part| part.only(Kind::Attribute)?.object());
+    parts.last()?.only(Kind::Name).filter(|_| !expression.text().contains('\n'))
 }
 
-fn support<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>], part: Part) -> Support {
-    let of_server = |&server: &Instance<'a>| match server.of {
-        Type::MCPServer => match context.require(server, Part::InnerServer) {
-            Support::Present => context.require(server, part),
-            missing => missing,
-        },
-        _ => context.require(server, part),
-    };
-    // One at a time: the next pass takes the next.
-    let missing = |support| if let Support::Missing(fix) = support { Some(fix) } else { None };
-    let fixes: Vec<Option<Fix>> = servers.iter().map(of_server).filter_map(missing).collect();
-    if fixes.is_empty() { Support::Present } else { Support::Missing(fixes.into_iter().flatten().next()) }
-}
-
-/// Stands for every low-level server that the project builds, if it builds any.
-fn any_server<'a>(model: &Model<'a>) -> Option<Instance<'a>> {
-    (!model.constructions(Type::Server).is_empty()).then_some(Instance { of: Type::Server, origin: None })
+/// Does the project mention one of these names outside its tests?
+fn mentions_any(model: &Model, names: &[&str]) -> bool {
+    names.iter().flat_map(|name| model.named(name)).any(|mention| !model.is_test(mention))
 }

@@ -1,0 +1,582 @@
+# Written by mcp-migrate (format 1), and yours to edit. Parts:
+# high_level tool_errors resource_errors prompt_errors get_context settings mount_path
+# static_resource_context inner_server low_level list_tools call_tool list_resources
+# list_resource_templates read_resource subscribe_resource unsubscribe_resource
+# list_prompts get_prompt completion set_logging_level progress_notification
+# request_handlers notification_handlers identity experimental request_ctx
+# shared_request_ctx on_event_loop legacy_result streamablehttp_client
+# create_connected_server_and_client_session
+"""What this project relies on in mcp 1.x, on top of mcp 2.x.
+
+The classes keep the SDK's names, so to stop using one, import it from `mcp.server` instead.
+"""
+
+import base64
+import functools
+import importlib.metadata
+import inspect
+import json
+from collections import UserDict
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, MutableMapping
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, TypeVar, get_args, get_type_hints
+
+import httpx2
+import jsonschema  # type: ignore[import-untyped, unused-ignore]
+import mcp.server
+import uvicorn
+from mcp import Client, ClientSession, MCPError, UrlElicitationRequiredError, types
+from mcp.client.streamable_http import streamable_http_client
+from mcp.server import InitializationOptions, ServerRequestContext
+from mcp.server.context import CallNext, HandlerResult
+from mcp.server.lowlevel.helper_types import ReadResourceContents
+from mcp.server.lowlevel.server import LifespanResultT
+from mcp.server.mcpserver import Context, exceptions
+from mcp.server.mcpserver.server import Settings
+from mcp.server.streamable_http_manager import DEFAULT_MAX_SESSIONS, DEFAULT_SESSION_IDLE_TIMEOUT
+from mcp.server.transport_security import DEFAULT_MAX_REQUEST_BODY_SIZE, TransportSecuritySettings
+from pydantic import AnyUrl
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+request_ctx: ContextVar[ServerRequestContext[Any, Any]] = ContextVar("request_ctx")
+# The project has several of these modules, and what one sets another must read.
+request_ctx = vars(mcp.server).setdefault("_shared_request_ctx", request_ctx)
+
+
+class Server(mcp.server.Server[LifespanResultT]):
+    """The low-level server, with the members of its 1.x namesake that this project uses."""
+
+    def __init__(self, name: str, version: str | None = None, instructions: str | None = None, **options: Any) -> None:
+        version = version or importlib.metadata.version("mcp")
+        super().__init__(name, version=version, instructions=instructions, **options)
+
+    @property
+    def request_context(self) -> ServerRequestContext[LifespanResultT, Any]:
+        """The request being answered. Raises `LookupError` outside of one."""
+        return request_ctx.get()
+
+    @functools.cached_property
+    def request_handlers(self) -> MutableMapping[type[Any], Callable[[Any], Awaitable[Any]]]:
+        return _RequestHandlers(self)
+
+    @functools.cached_property
+    def notification_handlers(self) -> MutableMapping[type[Any], Callable[[Any], Awaitable[None]]]:
+        return _NotificationHandlers(self)
+
+    @functools.cached_property
+    def _tool_cache(self) -> dict[str, types.Tool]:
+        return {}
+
+    def list_tools(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.ListToolsRequest) -> types.ListToolsResult:
+            result = await _call_listing(function, request)
+            if not isinstance(result, types.ListToolsResult):
+                result = types.ListToolsResult(tools=result)
+                self._tool_cache.clear()
+            self._tool_cache.update((tool.name, tool) for tool in result.tools)
+            return result.model_copy(update={"tools": [_listable(tool) for tool in result.tools]})
+
+        return _decorator(self, types.ListToolsRequest, respond)
+
+    def call_tool(self, *, validate_input: bool = True) -> Callable[[_Function], _Function]:
+        """Arguments and results are checked against the tool's schemas, and the model is shown any exception."""
+
+        async def respond(function: Any, request: types.CallToolRequest) -> types.Result:
+            name, arguments = request.params.name, request.params.arguments or {}
+            try:
+                listing = self.get_request_handler("tools/list")
+                if name not in self._tool_cache and listing and isinstance(listing.handler, _Handler):
+                    await listing.handler.respond(types.ListToolsRequest())
+                tool = self._tool_cache.get(name)
+                if tool and validate_input:
+                    _validate("Input", arguments, tool.input_schema)
+                return _tool_result(await function(name, arguments), tool.output_schema if tool else None)
+            except UrlElicitationRequiredError:
+                raise
+            except Exception as error:
+                return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+
+        return _decorator(self, types.CallToolRequest, respond)
+
+    def list_resources(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.ListResourcesRequest) -> types.ListResourcesResult:
+            result = await _call_listing(function, request)
+            if not isinstance(result, types.ListResourcesResult):
+                result = types.ListResourcesResult(resources=result)
+            normalized = [item.model_copy(update={"uri": str(AnyUrl(item.uri))}) for item in result.resources]
+            return result.model_copy(update={"resources": normalized})
+
+        return _decorator(self, types.ListResourcesRequest, respond)
+
+    def list_resource_templates(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, _: types.ListResourceTemplatesRequest) -> types.Result:
+            return types.ListResourceTemplatesResult(resource_templates=await function())
+
+        return _decorator(self, types.ListResourceTemplatesRequest, respond)
+
+    def read_resource(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.ReadResourceRequest) -> types.Result:
+            uri = AnyUrl(request.params.uri)
+            try:
+                found = await function(uri)
+            except (ValueError, LookupError, FileNotFoundError) as error:
+                if _is_modern_request():  # such a client knows a missing resource by this code
+                    raise MCPError(types.INVALID_PARAMS, str(error)) from error
+                raise
+            if isinstance(found, str | bytes):
+                found = [ReadResourceContents(found)]
+            if not isinstance(found, Iterable):
+                raise ValueError(f"Unexpected return type from read_resource: {type(found)}")
+            return types.ReadResourceResult(contents=[_resource_contents(str(uri), item) for item in found])
+
+        return _decorator(self, types.ReadResourceRequest, respond)
+
+    def subscribe_resource(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.SubscribeRequest) -> types.Result:
+            await function(AnyUrl(request.params.uri))
+            return types.EmptyResult()
+
+        return _decorator(self, types.SubscribeRequest, respond)
+
+    def unsubscribe_resource(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.UnsubscribeRequest) -> types.Result:
+            await function(AnyUrl(request.params.uri))
+            return types.EmptyResult()
+
+        return _decorator(self, types.UnsubscribeRequest, respond)
+
+    def list_prompts(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.ListPromptsRequest) -> types.Result:
+            result = await _call_listing(function, request)
+            return result if isinstance(result, types.Result) else types.ListPromptsResult(prompts=result)
+
+        return _decorator(self, types.ListPromptsRequest, respond)
+
+    def get_prompt(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.GetPromptRequest) -> types.Result:
+            result = await function(request.params.name, request.params.arguments)
+            return result if isinstance(result, types.Result) else types.GetPromptResult.model_validate(result)
+
+        return _decorator(self, types.GetPromptRequest, respond)
+
+    def completion(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.CompleteRequest) -> types.Result:
+            found = await function(request.params.ref, request.params.argument, request.params.context)
+            result = types.CompleteResult(completion=found or types.Completion(values=[]))
+            values = result.completion.values
+            if len(values) > 100 and _is_modern_request():  # more would be refused
+                total = result.completion.total or len(values)
+                result.completion = types.Completion(values=values[:100], total=total, has_more=True)
+            return result
+
+        return _decorator(self, types.CompleteRequest, respond)
+
+    def set_logging_level(self) -> Callable[[_Function], _Function]:
+        async def respond(function: Any, request: types.SetLevelRequest) -> types.Result:
+            await function(request.params.level)
+            return types.EmptyResult()
+
+        return _decorator(self, types.SetLevelRequest, respond)
+
+    def progress_notification(self) -> Callable[[_Function], _Function]:
+        def register(function: _Function) -> _Function:
+            async def notify(_: object, params: types.ProgressNotificationParams) -> None:
+                await function(params.progress_token, params.progress, params.total, params.message)
+
+            self.add_notification_handler("notifications/progress", types.ProgressNotificationParams, notify)
+            return function
+
+        return register
+
+    async def run(
+        self,
+        read_stream: Any,
+        write_stream: Any,
+        initialization_options: InitializationOptions,
+        raise_exceptions: bool = False,
+    ) -> None:
+        """2026-07-28 clients skip `initialize`, and are told the server's own attributes in place of the options."""
+        options = initialization_options
+        self.name, self.version, self.instructions = options.server_name, options.server_version, options.instructions
+        self.website_url, self.icons = options.website_url, options.icons
+        self._experimental = options.capabilities.experimental
+        await super().run(read_stream, write_stream, options, raise_exceptions)
+
+    def get_capabilities(self, *args: Any, **options: Any) -> types.ServerCapabilities:
+        capabilities = super().get_capabilities(*args, **options)
+        if options.get("protocol_version"):  # only `server/discover` names one
+            capabilities.experimental = getattr(self, "_experimental", None)
+        return capabilities
+
+
+@dataclass
+class _Handler:
+    """A 1.x handler, which takes the whole request, in the form that 2.x calls."""
+
+    kind: type[Any]
+    respond: Callable[[Any], Awaitable[Any]]
+
+    def add_to(self, server: Server[Any]) -> None:
+        server.add_request_handler(self.kind.model_fields["method"].default, types.RequestParams, self)
+
+    async def __call__(self, ctx: ServerRequestContext[Any, Any], _: object) -> Any:
+        token = request_ctx.set(ctx)
+        try:
+            return await self.respond(self.kind.model_validate({"params": ctx.params}))
+        except MCPError:
+            raise
+        except Exception as error:
+            raise MCPError(0, str(error)) from error  # 2.x would hide the text
+        finally:
+            request_ctx.reset(token)
+
+
+def _decorator(
+    server: Server[Any], kind: type[Any], respond: Callable[[Any, Any], Awaitable[types.Result]]
+) -> Callable[[_Function], _Function]:
+    def register(function: _Function) -> _Function:
+        _Handler(kind, functools.partial(respond, function)).add_to(server)
+        return function
+
+    return register
+
+
+def _is_modern_request() -> bool:
+    ctx = request_ctx.get(None)
+    return ctx is not None and ctx.protocol_version >= "2026-07-28"
+
+
+async def _call_listing(function: Callable[..., Awaitable[Any]], request: object) -> Any:
+    """A handler gets the request if it has a required parameter of that type."""
+    try:
+        parameters, hints = inspect.signature(function).parameters, get_type_hints(function)
+    except (NameError, TypeError, ValueError):
+        return await function()
+    for name, parameter in parameters.items():
+        if hints.get(name) is type(request) and parameter.default is parameter.empty:
+            is_keyword = parameter.kind is parameter.KEYWORD_ONLY
+            return await (function(**{name: request}) if is_keyword else function(request))
+    return await function()
+
+
+def _listable(tool: types.Tool) -> types.Tool:
+    """2.x refuses the whole list over one schema that does not say that it describes an object."""
+    schemas = {"input_schema": tool.input_schema, "output_schema": tool.output_schema}
+    typed = {field: {**schema, "type": "object"} for field, schema in schemas.items() if schema is not None}
+    return tool.model_copy(update=typed)
+
+
+def _tool_result(value: Any, schema: dict[str, Any] | None) -> types.Result:
+    if isinstance(value, types.Result):
+        return value
+    if isinstance(value, tuple) and len(value) == 2:
+        content, structured = value
+    elif isinstance(value, dict):
+        content, structured = [types.TextContent(text=json.dumps(value, indent=2))], value
+    elif isinstance(value, Iterable):
+        content, structured = value, None
+    else:
+        raise TypeError(f"Unexpected return type from tool: {type(value).__name__}")
+    if structured is None:
+        if schema is not None:
+            raise ValueError("Output validation error: outputSchema defined but no structured output returned")
+        return types.CallToolResult(content=list(content))
+    if schema is not None:
+        _validate("Output", structured, schema)
+    return types.CallToolResult(content=list(content), structured_content=structured)
+
+
+def _validate(side: str, value: Any, schema: dict[str, Any]) -> None:
+    try:
+        jsonschema.validate(value, schema)
+    except jsonschema.ValidationError as error:
+        raise ValueError(f"{side} validation error: {error.message}") from error
+
+
+def _resource_contents(uri: str, item: ReadResourceContents) -> types.TextResourceContents | types.BlobResourceContents:
+    meta = getattr(item, "meta", None)
+    if isinstance(item.content, bytes):
+        blob, mime_type = base64.b64encode(item.content).decode(), item.mime_type or "application/octet-stream"
+        return types.BlobResourceContents(uri=uri, blob=blob, mime_type=mime_type, _meta=meta)
+    return types.TextResourceContents(uri=uri, text=item.content, mime_type=item.mime_type or "text/plain", _meta=meta)
+
+
+class _RequestHandlers(MutableMapping[type[Any], Callable[[Any], Awaitable[Any]]]):
+    """A server's handlers, by the type of the request that each one takes."""
+
+    def __init__(self, server: Server[Any]) -> None:
+        self._server = server
+        self._methods = {kind: kind.model_fields["method"].default for kind in get_args(types.ClientRequest)}
+
+    def __getitem__(self, kind: type[Any]) -> Callable[[Any], Awaitable[Any]]:
+        entry = self._server.get_request_handler(self._methods[kind])
+        if entry is None:
+            raise KeyError(kind)
+        if isinstance(entry.handler, _Handler):
+            return entry.handler.respond
+
+        async def respond(request: Any) -> Any:
+            no_session: Any = None  # as when a test calls the handler
+            outside: ServerRequestContext[Any, Any] = ServerRequestContext(
+                session=no_session, lifespan_context=None, protocol_version="2025-11-25", method=self._methods[kind]
+            )
+            return await entry.handler(
+                request_ctx.get(outside), getattr(request, "params", None) or entry.params_type()
+            )
+
+        return respond
+
+    def __setitem__(self, kind: type[Any], respond: Callable[[Any], Awaitable[Any]]) -> None:
+        if kind is not types.InitializeRequest:  # 1.x never called a handler for it, and 2.x refuses one
+            _Handler(kind, respond).add_to(self._server)
+
+    def __delitem__(self, kind: type[Any]) -> None:
+        del self._server._request_handlers[self._methods[kind]]
+
+    def __iter__(self) -> Iterator[type[Any]]:
+        return (kind for kind, method in self._methods.items() if self._server.get_request_handler(method))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+class _NotificationHandlers(UserDict[type[Any], Callable[[Any], Awaitable[None]]]):
+    """A server's handlers, by the type of the notification that each one takes."""
+
+    def __init__(self, server: Server[Any]) -> None:
+        super().__init__()
+        self._server = server
+
+    def __setitem__(self, kind: type[Any], handler: Callable[[Any], Awaitable[None]]) -> None:
+        async def notify(ctx: ServerRequestContext[Any, Any], _: object) -> None:
+            if kind in self:
+                await self[kind](kind.model_validate({"params": ctx.params}))
+
+        super().__setitem__(kind, handler)
+        self._server.add_notification_handler(kind.model_fields["method"].default, types.NotificationParams, notify)
+
+
+class _Settings(Settings[Any]):
+    host: str = "127.0.0.1"
+    port: int = 8000
+    sse_path: str = "/sse"
+    message_path: str = "/messages/"
+    streamable_http_path: str = "/mcp"
+    json_response: bool = False
+    stateless_http: bool = False
+    event_store: Any = None
+    retry_interval: int | None = None
+    max_request_body_size: int = DEFAULT_MAX_REQUEST_BODY_SIZE
+    session_idle_timeout: float | None = DEFAULT_SESSION_IDLE_TIMEOUT
+    max_sessions: int | None = DEFAULT_MAX_SESSIONS
+    transport_security: TransportSecuritySettings | None = None
+    mount_path: str = "/"
+
+    def model_post_init(self, context: Any, /) -> None:
+        # Whether to check the Host header depends on the constructor's host, and not on one that is set later.
+        if self.transport_security is None and self.host in ("127.0.0.1", "localhost", "::1"):
+            hosts = ["127.0.0.1:*", "localhost:*", "[::1]:*"]
+            origins = [f"http://{host}" for host in hosts]
+            self.transport_security = TransportSecuritySettings(allowed_hosts=hosts, allowed_origins=origins)
+
+    def app_options(self, *names: str) -> dict[str, Any]:
+        security = self.transport_security or TransportSecuritySettings(enable_dns_rebinding_protection=False)
+        options = {name: getattr(self, name) for name in (*names, "max_request_body_size")}
+        return options | {"transport_security": security}
+
+
+class _PromptError(MCPError, ValueError):
+    """Reaches the client with its text, and a direct caller as the `ValueError` that it was in 1.x."""
+
+
+async def _remember_request(ctx: ServerRequestContext[Any, Any], call_next: CallNext) -> HandlerResult:
+    token = request_ctx.set(ctx)
+    try:
+        return await call_next(ctx)
+    finally:
+        request_ctx.reset(token)
+
+
+class MCPServer(mcp.server.MCPServer[LifespanResultT]):
+    """`MCPServer`, with the behaviour of 1.x's `FastMCP` that this project relies on."""
+
+    settings: _Settings
+
+    _lowlevel_server: Server[LifespanResultT]
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        moved = _Settings.model_fields.keys() - Settings.model_fields.keys()
+        transport = {name: options.pop(name) for name in moved & options.keys()}
+        super().__init__(*args, **options)
+        self.settings = _Settings(**dict(self.settings), **transport)
+        self.middleware.append(_remember_request)
+        self._lowlevel_server.__class__ = Server  # the SDK has no way to choose this class
+        self._lowlevel_server.list_tools()(self.list_tools)  # where `call_tool` finds the schemas
+
+    def get_context(self) -> Context[LifespanResultT, Any]:
+        """The context of the request being answered. A `Context` parameter is the 2.x way to get it."""
+        return Context(request_context=request_ctx.get(None), mcp_server=self, subscriptions=self._subscriptions)
+
+    async def call_tool(
+        self, name: str, arguments: dict[str, Any], context: Context[LifespanResultT, Any] | None = None
+    ) -> types.CallToolResult | types.InputRequiredResult:
+        """Shows the model the text of any exception in a tool.
+
+        The SDK shows only that of a `ToolError`, so that a crash gives nothing away. To have that,
+        raise `ToolError` for what the model should read, and delete this method.
+        """
+        try:
+            return await super().call_tool(name, arguments, context)
+        except exceptions.UnexpectedToolError as error:
+            cause = error.__cause__ or error
+            raise exceptions.ToolError(f"Error executing tool {name}: {cause}") from cause
+        except MCPError as error:
+            if error.code in (types.URL_ELICITATION_REQUIRED, types.MISSING_REQUIRED_CLIENT_CAPABILITY):
+                raise  # for the client to act on, not the model
+            raise exceptions.ToolError(f"Error executing tool {name}: {error}") from error
+
+    async def read_resource(
+        self, uri: AnyUrl | str, context: Context[LifespanResultT, Any] | None = None
+    ) -> Iterable[ReadResourceContents] | types.InputRequiredResult:
+        """Shows the client the text of any exception in a resource. Delete this to show only a `ResourceError`."""
+        try:
+            return await super().read_resource(uri, context)
+        except exceptions.ResourceNotFoundError:
+            raise
+        except (MCPError, exceptions.ResourceError) as error:
+            is_masked = isinstance(error, exceptions.UnexpectedResourceError)
+            cause = error.__cause__ if is_masked else error
+            if any(resource.uri == str(uri) for resource in self._resource_manager.list_resources()):
+                raise exceptions.ResourceError(f"Error reading resource {uri}: {cause}") from cause
+            prefix = "Error creating resource from template: " * 2  # 1.x said it twice
+            raise exceptions.ResourceError(f"{prefix}{cause}") from cause
+
+    async def get_prompt(
+        self, name: str, arguments: dict[str, Any] | None = None, context: Context[LifespanResultT, Any] | None = None
+    ) -> types.GetPromptResult | types.InputRequiredResult:
+        """Shows the client the text of any exception in a prompt. Delete this to show only an `MCPError`."""
+        masked = f"Error rendering prompt {name}"
+        try:
+            return await super().get_prompt(name, arguments, context)
+        except MCPError as error:
+            raise _PromptError(0, f"{masked}: {error}") from error
+        except ValueError as error:
+            cause: BaseException = error
+            while str(cause) == masked and cause.__cause__:
+                cause = cause.__cause__
+            if cause is error:
+                raise
+            raise _PromptError(0, f"{masked}: {cause}") from cause
+
+    def resource(self, uri: str, **options: Any) -> Callable[[_Function], _Function]:
+        """A resource with a fixed URI may take a `Context`, and is then listed among the templates."""
+        usual = super().resource(uri, **options)
+
+        def register(function: _Function) -> _Function:
+            if "{" in uri or not inspect.signature(function).parameters:
+                return usual(function)
+            self._resource_manager.add_template(function, uri, **options)
+            return function
+
+        return register
+
+    def run(self, transport: Any = "stdio", **options: Any) -> None:
+        if transport != "sse":
+            options.pop("mount_path", None)
+        super().run(transport, **options)
+
+    def sse_app(self, **options: Any) -> Starlette:
+        options = self.settings.app_options("sse_path", "message_path") | options
+        # Clients are told to post under `mount_path`, which a proxy then strips.
+        prefix = (options.pop("mount_path", None) or self.settings.mount_path).rstrip("/")
+        served, options["message_path"] = options["message_path"], prefix + options["message_path"]
+        app = super().sse_app(**options)
+        for index, route in enumerate(app.routes):
+            if isinstance(route, Mount) and route.path == options["message_path"].rstrip("/"):
+                app.routes[index] = Mount(served, app=route.app)
+        return app
+
+    def streamable_http_app(self, **options: Any) -> Starlette:
+        sessions = ("stateless_http", "session_idle_timeout", "max_sessions", "event_store", "retry_interval")
+        settings = self.settings.app_options("streamable_http_path", "json_response", *sessions)
+        return super().streamable_http_app(**settings | options)
+
+    async def run_sse_async(self, **options: Any) -> None:
+        await self._serve_app(self.sse_app, **options)
+
+    async def run_streamable_http_async(self, **options: Any) -> None:
+        await self._serve_app(self.streamable_http_app, **options)
+
+    async def _serve_app(self, build: Callable[..., Starlette], **options: Any) -> None:
+        host, port = options.pop("host", self.settings.host), options.pop("port", self.settings.port)
+        config = uvicorn.Config(build(**options), host=host, port=port, log_level=self.settings.log_level.lower())
+        await uvicorn.Server(config).serve()
+
+
+def on_event_loop(register: Callable[[Any], object]) -> Callable[[_Function], _Function]:
+    """Registers a `def` handler to run on the event loop's thread, one call at a time, and not on a worker thread.
+
+    Write `@on_event_loop(mcp.tool())`. The function stays as it is for those who call it directly.
+    """
+
+    def decorate(function: _Function) -> _Function:
+        @functools.wraps(function)
+        async def handler(*args: Any, **kwargs: Any) -> Any:
+            result = function(*args, **kwargs)
+            return await result if inspect.iscoroutine(result) else result
+
+        register(handler)
+        return function
+
+    return decorate
+
+
+def legacy_result(result: types.CallToolResult | types.InputRequiredResult) -> Any:
+    """What `call_tool()` gave its caller in 1.x: the content, paired with the structured content if there is any."""
+    if not isinstance(result, types.CallToolResult) or result.is_error or result.meta:
+        return result  # the tool made this result itself
+    if result.structured_content is None:
+        return result.content
+    return result.content, result.structured_content
+
+
+@asynccontextmanager
+async def streamablehttp_client(
+    url: str,
+    headers: dict[str, str] | None = None,
+    timeout: float | timedelta | None = 30,
+    sse_read_timeout: float | timedelta | None = 300,
+    terminate_on_close: bool = True,
+    httpx_client_factory: Callable[..., httpx2.AsyncClient] | None = None,
+    auth: httpx2.Auth | None = None,
+) -> AsyncIterator[tuple[Any, Any, Callable[[], str | None]]]:
+    """`streamable_http_client` with an HTTP client of its own, and a third item that gives the session's id."""
+    session_id: str | None = None
+
+    async def note_session(response: httpx2.Response) -> None:
+        nonlocal session_id
+        session_id = response.headers.get("mcp-session-id", session_id)
+
+    usual, read = (it.total_seconds() if isinstance(it, timedelta) else it for it in (timeout, sse_read_timeout))
+    factory = httpx_client_factory or functools.partial(httpx2.AsyncClient, follow_redirects=True)
+    async with factory(headers=headers, timeout=httpx2.Timeout(usual, read=read), auth=auth) as client:
+        client.event_hooks["response"].append(note_session)
+        async with streamable_http_client(url, http_client=client, terminate_on_close=terminate_on_close) as streams:
+            yield streams[0], streams[1], lambda: session_id
+
+
+@asynccontextmanager
+async def create_connected_server_and_client_session(
+    server: Any, read_timeout_seconds: float | timedelta | None = None, **options: Any
+) -> AsyncIterator[ClientSession]:
+    """A session with a server in this process, after the `initialize` handshake. `Client` is the 2.x way."""
+    if isinstance(read_timeout_seconds, timedelta):
+        read_timeout_seconds = read_timeout_seconds.total_seconds()
+    async with Client(server, mode="legacy", read_timeout_seconds=read_timeout_seconds, **options) as client:
+        yield client.session
