@@ -30,6 +30,12 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// The files outside the project's root that its code includes by their paths. They need not exist. It is asked
+    /// again once they have been read.
+    fn included_from_outside(&self, _project: &Project) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     fn dialect(&self, _path: &Path, _bytes: &[u8]) -> Dialect {
         Dialect::PLAIN
     }
@@ -76,6 +82,10 @@ pub trait Checker {
     /// Before the first check: an earlier run moved the project from this `old_version`. The checker must then
     /// report what it did in the last pass of that run.
     fn recall_old_version(&mut self, _version: &str) {}
+
+    /// Before the first check: judge the project as it will be once the user has run its install command. A checker
+    /// that learns the old version from an outdated lock file must then pass that over.
+    fn assume_installed(&mut self) {}
 }
 
 #[derive(Debug, Default)]

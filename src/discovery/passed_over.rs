@@ -15,6 +15,7 @@ pub fn add_imported(project: &mut Project, language: &dyn Language, excludes: Ex
     if !project.sources.values().any(|source| mentions_mcp(source.text().as_bytes())) {
         return;
     }
+    add_included_from_outside(project, language, excludes);
     let mut search = Search { language, excludes, root: project.root.clone(), linked: BTreeSet::new() };
     let mut waiting = search.beside_sources(project);
     while !waiting.is_empty() {
@@ -28,6 +29,18 @@ pub fn add_imported(project: &mut Project, language: &dyn Language, excludes: Ex
         for folder in folders {
             waiting.extend(entries(folder).into_iter().filter(|path| search.may_hold_code(path)));
         }
+    }
+}
+
+fn add_included_from_outside(project: &mut Project, language: &dyn Language, excludes: Excludes) {
+    let mut tried = BTreeSet::new();
+    loop {
+        let mut included = language.included_from_outside(project);
+        included.retain(|path| tried.insert(path.clone()) && path.is_file() && excludes(path) != Ok(true));
+        if included.is_empty() {
+            return;
+        }
+        read::add_files(project, language, included.iter().map(PathBuf::as_path).collect());
     }
 }
 

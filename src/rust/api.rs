@@ -14,6 +14,7 @@ pub static NAMES: LazyLock<Names> = LazyLock::new(|| table(include_str!("../../r
 pub static MEMBERS: LazyLock<Members> = LazyLock::new(|| table(include_str!("../../rules/rust/members.toml")));
 pub static STRUCTS: LazyLock<FxHashMap<String, Struct>> =
     LazyLock::new(|| table(include_str!("../../rules/rust/structs.toml")));
+pub static STD: LazyLock<Std> = LazyLock::new(|| table(include_str!("../../rules/rust/std.toml")));
 
 fn table<T: DeserializeOwned>(text: &str) -> T {
     toml_edit::de::from_str(text).expect("the tables in rules/rust are well-formed")
@@ -28,25 +29,43 @@ pub fn meta_of(owner: &str) -> &'static str {
     }
 }
 
-/// Names that a table separates by white space.
 #[derive(Default, Deserialize)]
-#[serde(from = "String")]
 pub struct Words(pub FxHashSet<String>);
-
-impl From<String> for Words {
-    fn from(text: String) -> Self {
-        Self(text.split_whitespace().map(str::to_owned).collect())
-    }
-}
 
 impl Words {
     pub fn has(&self, word: &str) -> bool {
         self.0.contains(word)
     }
+
+    pub fn iter(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().map(String::as_str)
+    }
+}
+
+/// `rules/rust/std.toml` says what each list is.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Std {
+    pub containers: Words,
+    pub cells: Words,
+    pub keeping_methods: Words,
+    pub mapping_methods: Words,
+    pub lending_methods: Words,
+    pub selecting_methods: Words,
+    pub writing_methods: Words,
+    pub reading_methods: Words,
+    pub inferred_from_use: Words,
+    pub pure_methods: Words,
+    pub pure_types: Words,
+    pub pure_macros: Words,
+    pub logging_macros: Words,
+    pub diverging_macros: Words,
 }
 
 #[derive(Deserialize)]
 pub struct Names {
+    pub telling_members: Words,
+    pub common_words: Words,
     pub renamed: FxHashMap<String, String>,
     aliases: FxHashMap<String, String>,
     pub moved: FxHashMap<String, String>,
@@ -78,17 +97,14 @@ impl Names {
 
     /// Whether a glob import of the module brought in the name, in any release.
     pub fn is_exported(&self, module: &str, name: &str) -> bool {
-        let was_removed = || name.starts_with(char::is_uppercase) && self.advice_on_removed(name).is_some();
-        self.is_current_in(module, name)
-            || self
-                .renamed
-                .get(name)
-                .is_some_and(|new| self.is_current_in(module, new) && (name != "Error" || module.is_empty()))
-            || (module == "model" && name.contains("Task") && was_removed())
-            || self
-                .open_enums
-                .get(self.canonical(module.trim_start_matches("model::")))
-                .is_some_and(|variants| variants.has(name))
+        // Only the `Error` at the crate's root was renamed.
+        let new_name = self.renamed.get(name).filter(|_| name != "Error" || module.is_empty());
+        let was_renamed = new_name.is_some_and(|new| self.is_current_in(module, new));
+        let is_task_type = module == "model" && name.starts_with(char::is_uppercase) && name.contains("Task");
+        let was_removed = is_task_type && self.advice_on_removed(name).is_some();
+        let variants = self.open_enums.get(self.canonical(module.trim_start_matches("model::")));
+        let is_variant = variants.is_some_and(|variants| variants.has(name));
+        self.is_current_in(module, name) || was_renamed || was_removed || is_variant
     }
 
     /// Every name that a table mentions.
@@ -115,6 +131,8 @@ pub struct Changed {
     pub advice: Option<String>,
     pub until: Option<(u64, u64)>,
     #[serde(default)]
+    pub converted_by: Words,
+    #[serde(default)]
     pub is_distinct: bool,
 }
 
@@ -132,7 +150,7 @@ impl Members {
 #[serde(default, deny_unknown_fields)]
 pub struct Struct {
     new: Vec<String>,
-    with: String,
+    with: Vec<String>,
     pub gone: Words,
     pub preset: Words,
 }
@@ -179,7 +197,7 @@ impl Struct {
 
     /// The name of the method that sets a field, and how it takes the value.
     pub fn builder(&self, field: &str) -> Option<(String, Parameter<'_>)> {
-        self.with.split_whitespace().find_map(|entry| {
+        self.with.iter().map(String::as_str).find_map(|entry| {
             let (marked, name) = entry.split_once('=').map_or((entry, None), |(marked, name)| (marked, Some(name)));
             let parameter = Parameter::read(marked);
             (parameter.field == field).then(|| (name.map_or_else(|| format!("with_{field}"), str::to_owned), parameter))

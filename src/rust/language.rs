@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{RustChecker, is_rust, outline};
+use super::{RustChecker, imported, is_rust, outline};
 use crate::language::{Checker, Language};
 use crate::project::{Project, lowercase_name, within_repository};
 use crate::source::Source;
@@ -30,7 +30,11 @@ impl Language for RustLanguage {
     }
 
     fn imported_among<'a>(&self, project: &Project, passed_over: &'a [PathBuf]) -> Vec<&'a Path> {
-        passed_over.iter().map(PathBuf::as_path).filter(|path| is_part_of_build(project, path)).collect()
+        imported::among(project, passed_over)
+    }
+
+    fn included_from_outside(&self, project: &Project) -> Vec<PathBuf> {
+        imported::from_outside(project)
     }
 
     fn outline(&self, source: &Source) -> Option<Outline> {
@@ -49,17 +53,4 @@ impl Language for RustLanguage {
 fn is_workspace(folder: &Path) -> bool {
     let Ok(text) = fs::read_to_string(folder.join("Cargo.toml")) else { return false };
     toml_edit::Document::parse(text).is_ok_and(|manifest| manifest.contains_key("workspace"))
-}
-
-/// Is this file or folder one that cargo finds by its name, or one that a `mod` item or a path in a string names?
-fn is_part_of_build(project: &Project, path: &Path) -> bool {
-    let (Some(name), Some(stem)) = (path.file_name(), path.file_stem()) else { return false };
-    if ["Cargo.toml", "src", "mod.rs", "lib.rs", "main.rs"].iter().any(|conventional| name == *conventional) {
-        return true;
-    }
-    let (name, stem) = (name.to_string_lossy(), stem.to_string_lossy());
-    let spellings = [format!("mod {stem};"), format!("\"{name}\""), format!("\"{name}/"), format!("/{name}\"")];
-    let mut declaring =
-        project.sources.values().filter(|source| is_rust(source) || source.path().ends_with("Cargo.toml"));
-    declaring.any(|source| spellings.iter().any(|spelling| source.text().contains(spelling)))
 }

@@ -2,6 +2,7 @@
 
 mod api;
 mod cargo;
+mod imported;
 mod inventory;
 mod language;
 mod model;
@@ -15,13 +16,19 @@ use crate::language::{Analysis, Checker};
 use crate::project::{Project, lowercase_name};
 use crate::source::Source;
 use crate::source::toml::Toml;
-use cargo::Cargo;
+use api::TARGET;
+use cargo::{Cargo, History, Releases};
 pub use language::RustLanguage;
 use model::{Files, Model};
 
 #[derive(Default)]
 struct RustChecker {
-    original: Option<Cargo>,
+    /// Read at the first check.
+    history: Option<History>,
+    /// The releases from which an earlier run moved the project.
+    recalled: Option<Releases>,
+    /// Take `Cargo.lock` as the next build will leave it.
+    assumes_installed: bool,
     /// Kept from pass to pass, so that only the files that a fix changed are parsed again.
     files: Files,
     /// rustfmt has had the last word on the layout.
@@ -34,14 +41,19 @@ impl Checker for RustChecker {
             return Analysis::default();
         }
         self.refresh(project);
-        let cargo = Cargo::read(project);
-        let model = Model::new(&cargo, self.original.get_or_insert_with(|| Cargo::read(project)), &self.files);
-        let (findings, inventory) = (rules::check(&model), inventory::take(&model));
-        let broken = model.files().filter_map(|file| Some((file.problem()?.clone(), model.matters(file))));
-        let (problems, skipped): (Vec<_>, Vec<_>) = broken.partition(|&(_, matters)| matters);
-        let [problems, skipped] =
-            [problems, skipped].map(|list| Vec::from_iter(list.into_iter().map(|(problem, _)| problem)));
-        Analysis { findings, inventory, problems: [cargo.problems.clone(), problems].concat(), skipped }
+        let history = self.history.take().unwrap_or_else(|| self.read_history(project));
+        let history = &*self.history.insert(history);
+        let cargo = history.cargo.read_again(project);
+        let model = Model::new(&cargo, history, &self.files);
+        let mut analysis =
+            Analysis { findings: rules::check(&model), inventory: inventory::take(&model), ..Analysis::default() };
+        analysis.problems.clone_from(&history.cargo.problems);
+        for file in model.files() {
+            let Some(problem) = file.problem() else { continue };
+            let list = if model.matters(file) { &mut analysis.problems } else { &mut analysis.skipped };
+            list.push(problem.clone());
+        }
+        analysis
     }
 
     fn validate(&self, source: &Source) -> Result<(), Problem> {
@@ -55,17 +67,36 @@ impl Checker for RustChecker {
     }
 
     fn tidy(&mut self, original: &Project, fixed: &Project) -> Vec<Edit> {
-        if self.is_finished {
-            return Vec::new();
-        }
-        let cargo = Cargo::read(fixed);
-        let edits = patch::tidy(&Model::new(&cargo, &cargo, &self.files), original);
+        let Some(history) = self.history.as_ref().filter(|_| !self.is_finished) else { return Vec::new() };
+        let cargo = history.cargo.read_again(fixed);
+        let edits = patch::tidy(&Model::new(&cargo, history, &self.files), original);
         self.is_finished = edits.is_empty();
         if self.is_finished { patch::reformat(&cargo, original, fixed) } else { edits }
+    }
+
+    fn old_version(&self) -> Option<String> {
+        let origin = self.history.as_ref()?.oldest_origin()?;
+        origin.may_precede(TARGET.major, TARGET.minor).then_some(origin.requirement)
+    }
+
+    fn recall_old_version(&mut self, version: &str) {
+        self.recalled = Releases::parse(version);
+    }
+
+    fn assume_installed(&mut self) {
+        self.assumes_installed = true;
     }
 }
 
 impl RustChecker {
+    fn read_history(&self, project: &Project) -> History {
+        let mut cargo = Cargo::read(project);
+        if self.assumes_installed {
+            cargo.drop_outdated_locks();
+        }
+        History { cargo, recalled: self.recalled.clone() }
+    }
+
     fn refresh(&mut self, project: &Project) {
         for source in project.sources.values().filter(|source| is_rust(source)) {
             self.files.update(source);
@@ -75,11 +106,8 @@ impl RustChecker {
 
 /// Code can use rmcp only if a manifest names it.
 fn may_use_rmcp(project: &Project) -> bool {
-    let deciding = project
-        .sources
-        .values()
-        .filter(|source| !project.has_manifest || lowercase_name(source.path()) == "cargo.toml");
-    deciding.into_iter().any(|source| source.text().contains("rmcp"))
+    let is_deciding = |source: &Source| !project.has_manifest || lowercase_name(source.path()) == "cargo.toml";
+    project.sources.values().any(|source| is_deciding(source) && source.text().contains("rmcp"))
 }
 
 fn is_rust(source: &Source) -> bool {

@@ -11,9 +11,10 @@ use crate::common::{Scratch, repository};
 
 /// The rules about code that compiles.
 const SILENT: &str = "allowed-hosts cache-hints client-request factory-state initialize input-schema lost-router \
-    peer-info protocol-versions public-cache retired-method session-id stdout stored-peer";
+    peer-info protocol-versions public-cache request-size retired-method session-id stdout stored-peer";
 /// Cases whose fault `--fix` removes, so that it must be held back to be seen.
-const FIXABLE: [&str; 3] = ["input-schema/not-objects", "lost-router/merged", "stdout/tool"];
+const FIXABLE: [&str; 4] =
+    ["input-schema/not-objects", "lost-router/merged", "request-size/before-the-limit", "stdout/tool"];
 
 /// By `rule/case`, without the `rmcp-`. After that may come ` unsafe` or ` unfixed`.
 pub static CASES: LazyLock<BTreeMap<String, Case>> = LazyLock::new(|| {

@@ -23,6 +23,12 @@ pub struct Client {
     pub greeting: Value,
     /// The lines on stdout that were no message.
     pub noise: Vec<String>,
+    /// What the user replies to a question.
+    pub reply: Value,
+    /// The message and the schema of each question that the user was asked.
+    pub questions: Vec<Value>,
+    /// A new client declares them with each request.
+    pub capabilities: Value,
 }
 
 impl Client {
@@ -40,8 +46,19 @@ impl Client {
             let port = output.by_ref().lines().next().unwrap().unwrap();
             format!("http://127.0.0.1:{port}/mcp")
         });
-        let (greeting, noise) = (Value::Null, Vec::new());
-        let mut client = Self { server, output, version, url, session: None, last_id: 0, greeting, noise };
+        let mut client = Self {
+            server,
+            output,
+            version,
+            url,
+            session: None,
+            last_id: 0,
+            greeting: Value::Null,
+            noise: Vec::new(),
+            reply: json!({"action": "accept", "content": {"title": "Emma"}}),
+            questions: Vec::new(),
+            capabilities: capabilities(),
+        };
         if version == OLD {
             let handshake = json!({"protocolVersion": OLD, "capabilities": capabilities(), "clientInfo": identity()});
             client.greeting = client.request("initialize", handshake);
@@ -52,7 +69,14 @@ impl Client {
 
     /// The text that a tool answers.
     pub fn call(&mut self, tool: &str, arguments: Value) -> String {
-        let answer = self.request("tools/call", json!({"name": tool, "arguments": arguments}));
+        let mut params = json!({"name": tool, "arguments": arguments});
+        let mut answer = self.request("tools/call", params.clone());
+        if let Some(questions) = answer["result"]["inputRequests"].as_object() {
+            for (key, question) in questions {
+                params["inputResponses"][key] = self.answer(question);
+            }
+            answer = self.request("tools/call", params);
+        }
         answer["result"]["content"][0]["text"].as_str().unwrap_or_else(|| panic!("{answer}")).to_owned()
     }
 
@@ -61,7 +85,7 @@ impl Client {
         if self.version == NEW {
             params["_meta"] = json!({
                 "io.modelcontextprotocol/protocolVersion": NEW,
-                "io.modelcontextprotocol/clientCapabilities": capabilities(),
+                "io.modelcontextprotocol/clientCapabilities": self.capabilities,
                 "io.modelcontextprotocol/clientInfo": identity(),
             });
         }
@@ -73,12 +97,33 @@ impl Client {
         }
         while let Some(line) = self.output.by_ref().lines().next().transpose().unwrap() {
             match line.parse::<Value>() {
-                Ok(message) if message.get("method").is_some() => drop(self.send(&reply_to(&message))),
+                Ok(message) if message.get("method").is_some() => {
+                    let result = self.answer(&message);
+                    self.send(&json!({"jsonrpc": "2.0", "id": message["id"], "result": result}));
+                }
                 Ok(answer) => return answer,
                 Err(_) => self.noise.push(line),
             }
         }
         Value::Null
+    }
+
+    fn answer(&mut self, question: &Value) -> Value {
+        match question["method"].as_str().unwrap() {
+            "elicitation/create" => {
+                self.questions.push(json!([question["params"]["message"], question["params"]["requestedSchema"]]));
+                self.reply.clone()
+            }
+            "sampling/createMessage" => {
+                json!({"role": "assistant", "model": "m", "content": {"type": "text", "text": "Emma"}})
+            }
+            _ => json!({"roots": []}),
+        }
+    }
+
+    /// Whether the server reads a body of this size to its end. One that does not may close the connection at once.
+    pub fn takes_body_of(&self, bytes: usize) -> bool {
+        self.post().send(" ".repeat(bytes)).is_ok_and(|response| response.status() != 413)
     }
 
     /// The HTTP status for a request that names this `Host`.
@@ -127,15 +172,4 @@ fn identity() -> Value {
 
 fn capabilities() -> Value {
     json!({"elicitation": {"form": {}}, "sampling": {}, "roots": {}})
-}
-
-fn reply_to(question: &Value) -> Value {
-    let result = match question["method"].as_str().unwrap() {
-        "elicitation/create" => json!({"action": "accept", "content": {"title": "Emma"}}),
-        "sampling/createMessage" => {
-            json!({"role": "assistant", "model": "m", "content": {"type": "text", "text": "Emma"}})
-        }
-        _ => json!({"roots": []}),
-    };
-    json!({"jsonrpc": "2.0", "id": question["id"], "result": result})
 }

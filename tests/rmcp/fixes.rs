@@ -7,9 +7,11 @@ use crate::common::{BINARY, Run, Scratch, is_missing, repository};
 use crate::program::PROGRAM;
 
 /// The cases that need other crates, or in which `--fix` leaves a compile error and reports it.
-const LEFT_OUT: [&str; 12] = [
+const LEFT_OUT: [&str; 14] = [
+    "annotated/merged-types",
     "changed-member/gone",
     "changed-member/used-peer",
+    "companion/extension",
     "companion/schemars",
     "companion/second-rmcp",
     "deprecated/denied",

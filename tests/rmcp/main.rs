@@ -7,4 +7,6 @@ mod cases;
 mod client;
 mod fixes;
 mod program;
+mod projects;
+mod questions;
 mod silent;

@@ -49,6 +49,11 @@ fn sources<'a>(cases: impl IntoIterator<Item = (&'a String, &'a Case)>) -> BTree
         writeln!(root, "mod {module};").unwrap();
         for (path, text) in &case.sources {
             let mut text = text.replace("crate::", &format!("crate::{module}::"));
+            // Only at the root of a crate does it give a name to every module.
+            if let Some(item) = text.lines().find(|line| line.starts_with("extern crate ")).map(str::to_owned) {
+                writeln!(root, "{item}").unwrap();
+                text = text.replace(&item, "");
+            }
             if path == Path::new("main.rs") {
                 text += "pub fn start() { main().unwrap() }\n";
                 writeln!(arms, "{name:?} => {module}::start(),").unwrap();

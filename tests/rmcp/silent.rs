@@ -132,6 +132,15 @@ fn a_foreign_host_is_refused() {
 }
 
 #[test]
+fn a_large_request_is_refused() {
+    let limited = Client::of("request-size/before-the-limit unfixed", NEW);
+    assert!(limited.takes_body_of(4 << 20) && !limited.takes_body_of(5 << 20));
+    for client in fixed("request-size/before-the-limit") {
+        assert!(client.takes_body_of(5 << 20));
+    }
+}
+
+#[test]
 fn prints_land_among_the_messages() {
     let noise = |mut client: Client| {
         assert_eq!(calls(&mut client, ["count"]), ["3"]);

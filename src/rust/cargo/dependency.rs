@@ -1,8 +1,9 @@
 //! One entry of a table of dependencies.
 
-use semver::{Op, Version, VersionReq};
+use semver::{Version, VersionReq};
 use toml_edit::{Item, TableLike};
 
+use super::Releases;
 use crate::finding::{Edit, Location};
 use crate::source::toml::Toml;
 use crate::tree::list;
@@ -102,24 +103,8 @@ impl Dependency {
         self.requirement.as_ref().is_none_or(|requirement| requirement.matches(version))
     }
 
-    /// The oldest version that the requirement allows, if it has a lower bound.
-    pub fn floor(&self) -> Option<Version> {
-        let bounds = self.requirement.iter().flat_map(|requirement| &requirement.comparators);
-        let lower = bounds.filter(|bound| !matches!(bound.op, Op::Less | Op::LessEq));
-        lower.map(|bound| Version::new(bound.major, bound.minor.unwrap_or(0), bound.patch.unwrap_or(0))).max()
-    }
-
-    /// A version with the highest major and minor number that the requirement allows.
-    pub fn ceiling(&self) -> Version {
-        let ceiling = |bound: &semver::Comparator| match (bound.op, bound.minor) {
-            (Op::Greater | Op::GreaterEq, _) => (u64::MAX, 0),
-            (Op::Less, None | Some(0)) => (bound.major.saturating_sub(1), u64::MAX),
-            (Op::Less, Some(minor)) if bound.patch.unwrap_or(0) == 0 => (bound.major, minor - 1),
-            (Op::Caret, _) if bound.major > 0 => (bound.major, u64::MAX),
-            (_, minor) => (bound.major, minor.unwrap_or(u64::MAX)),
-        };
-        let bounds = self.requirement.iter().flat_map(|requirement| &requirement.comparators);
-        let (major, minor) = bounds.map(ceiling).min().unwrap_or((u64::MAX, 0));
-        Version::new(major, minor, 0)
+    /// The releases that the requirement allows.
+    pub fn allowed(&self) -> Releases {
+        self.requirement.as_ref().map_or_else(Releases::any, Releases::allowed_by)
     }
 }

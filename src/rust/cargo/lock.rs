@@ -1,10 +1,12 @@
 //! The entries of `Cargo.lock` that concern rmcp.
 
 use semver::Version;
-use toml_edit::{Document, Item};
+use serde::Deserialize;
 
+use crate::finding::Problem;
 use crate::source::Source;
 
+#[derive(Clone)]
 pub struct Locked {
     pub name: String,
     pub version: Version,
@@ -14,25 +16,50 @@ pub struct Locked {
     pub rmcp: Option<Version>,
 }
 
-/// Cargo writes this file, and reports one that is damaged, so an entry that cannot be read is passed over.
-pub fn read(source: &Source) -> Vec<Locked> {
-    let entries = source.text().split("[[package]]").filter(|entry| entry.contains("\"rmcp"));
-    let entries: Vec<_> = entries.filter_map(|entry| Some(Document::parse(entry).ok()?.as_item().clone())).collect();
-    let version = |entry: &Item| Version::parse(entry.get("version")?.as_str()?).ok();
-    let is_rmcp = |entry: &&Item| entry.get("name").and_then(Item::as_str) == Some("rmcp");
-    let only_rmcp = entries.iter().find(is_rmcp).and_then(version);
-    let read_entry = |entry: &Item| {
-        let needs = entry.get("dependencies").and_then(Item::as_array).into_iter().flatten();
-        let rmcp = needs.filter_map(|need| need.as_str()).find_map(|need| match need.strip_prefix("rmcp")? {
-            "" => only_rmcp.clone(),
-            rest => Version::parse(rest.strip_prefix(' ')?.split(' ').next()?).ok(),
-        });
-        Some(Locked {
-            name: entry.get("name")?.as_str()?.to_owned(),
-            version: version(entry)?,
-            is_foreign: entry.get("source").is_some(),
-            rmcp,
-        })
+#[derive(Deserialize)]
+struct LockFile {
+    #[serde(default)]
+    package: Vec<Entry>,
+}
+
+#[derive(Deserialize)]
+struct Entry {
+    name: String,
+    version: String,
+    source: Option<String>,
+    #[serde(default)]
+    dependencies: Vec<String>,
+}
+
+/// A damaged file is a problem, since only it shows which release the code runs on, and which crates share that.
+pub fn read(source: &Source) -> Result<Vec<Locked>, Problem> {
+    let damaged = |offset: usize, cause: &str| {
+        let message = format!("not a valid lock file: {cause}; restore it, or run `cargo generate-lockfile`");
+        Problem::at(source, source.text().floor_char_boundary(offset), message)
     };
-    entries.iter().filter_map(read_entry).collect()
+    let file: LockFile = toml_edit::de::from_str(source.text())
+        .map_err(|error| damaged(error.span().unwrap_or_default().start, error.message()))?;
+    let any_rmcp = file.package.iter().find(|entry| entry.name == "rmcp");
+    let mut locked = Vec::new();
+    for entry in &file.package {
+        let version_of = |text: &str| {
+            let offset = || source.text().find(&format!("name = \"{}\"", entry.name)).unwrap_or(0);
+            Version::parse(text).map_err(|error| damaged(offset(), &error.to_string()))
+        };
+        // A dependency is followed by its version only if the file has several.
+        let rmcp = entry.dependencies.iter().find_map(|dependency| match Vec::from_iter(dependency.split(' '))[..] {
+            ["rmcp"] => any_rmcp.map(|rmcp| rmcp.version.as_str()),
+            ["rmcp", version, ..] => Some(version),
+            _ => None,
+        });
+        if entry.name == "rmcp" || rmcp.is_some() {
+            locked.push(Locked {
+                name: entry.name.clone(),
+                version: version_of(&entry.version)?,
+                is_foreign: entry.source.is_some(),
+                rmcp: rmcp.map(version_of).transpose()?,
+            });
+        }
+    }
+    Ok(locked)
 }

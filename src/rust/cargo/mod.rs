@@ -1,18 +1,21 @@
 //! What `Cargo.toml` and `Cargo.lock` say: the packages of a project, and the rmcp that each was written for.
 
 mod dependency;
+mod history;
 mod lock;
+mod releases;
 
 use std::path::{Path, PathBuf};
 
-use semver::Version;
 use toml_edit::Item;
 
 use crate::finding::{Location, Problem};
 use crate::project::{Project, lowercase_name};
 use crate::source::toml::Toml;
 pub use dependency::Dependency;
+pub use history::History;
 pub use lock::Locked;
+pub use releases::Releases;
 
 #[derive(Default)]
 pub struct Cargo {
@@ -45,6 +48,22 @@ pub struct Package {
 
 impl Cargo {
     pub fn read(project: &Project) -> Self {
+        let mut cargo = Self::read_manifests(project);
+        let is_lock = |path: &Path| lowercase_name(path) == "cargo.lock" && path.parent() == Some(&project.root);
+        let lock_file = project.sources.values().find(|source| is_lock(source.path()));
+        match lock_file.map(|source| lock::read(source)).transpose() {
+            Ok(locked) => cargo.locked = locked.unwrap_or_default(),
+            Err(problem) => cargo.problems.push(problem),
+        }
+        cargo
+    }
+
+    /// The same project after some fixes, none of which changes the lock file.
+    pub fn read_again(&self, project: &Project) -> Self {
+        Self { locked: self.locked.clone(), ..Self::read_manifests(project) }
+    }
+
+    fn read_manifests(project: &Project) -> Self {
         let mut cargo = Self::default();
         for (path, source) in &project.sources {
             match lowercase_name(path).as_str() {
@@ -52,7 +71,6 @@ impl Cargo {
                     Ok(manifest) => cargo.packages.push(Package::read(&manifest)),
                     Err(problem) => cargo.problems.push(problem),
                 },
-                "cargo.lock" if path.parent() == Some(&project.root) => cargo.locked = lock::read(source),
                 name @ ("rust-toolchain.toml" | "rust-toolchain") => match Toml::parse(source) {
                     Ok(file) => cargo.toolchains.extend(file.string("toolchain.channel").map(|(_, channel)| channel)),
                     Err(problem) if name.ends_with(".toml") => cargo.problems.push(problem),
@@ -96,31 +114,20 @@ impl Cargo {
 
     /// The releases of rmcp that a dependency's code may have been written for. A lock file says which, even one that
     /// the requirement has left behind.
-    pub fn origin(&self, dependency: &Dependency) -> Origin {
+    pub fn origin(&self, dependency: &Dependency) -> Releases {
+        let allowed = dependency.allowed();
         let locked = || self.locked.iter().filter(|locked| locked.name == "rmcp").map(|locked| &locked.version);
-        let stale = || locked().max().filter(|&version| dependency.floor().is_none_or(|floor| *version < floor));
-        match locked().filter(|version| dependency.admits(version)).max().or_else(stale) {
-            Some(version) => Origin { oldest: version.clone(), newest: version.clone() },
-            None => Origin { oldest: dependency.floor().unwrap_or(Origin::ANY.oldest), newest: dependency.ceiling() },
-        }
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct Origin {
-    oldest: Version,
-    newest: Version,
-}
-
-impl Origin {
-    pub const ANY: Self = Self { oldest: Version::new(0, 0, 0), newest: Version::new(u64::MAX, 0, 0) };
-
-    pub fn may_precede(&self, major: u64, minor: u64) -> bool {
-        (self.oldest.major, self.oldest.minor) < (major, minor)
+        let current = locked().filter(|version| dependency.admits(version)).max();
+        let left_behind =
+            locked().max().filter(|&version| dependency.requirement.is_none() || *version < allowed.oldest);
+        current.or(left_behind).map_or(allowed, Releases::only)
     }
 
-    pub fn precedes(&self, major: u64, minor: u64) -> bool {
-        (self.newest.major, self.newest.minor) < (major, minor)
+    /// Drops the locked releases of rmcp that no requirement allows, as the next build will.
+    pub fn drop_outdated_locks(&mut self) {
+        let declared: Vec<Dependency> = self.declarations("rmcp").map(|(_, dependency)| dependency.clone()).collect();
+        let is_allowed = |locked: &Locked| declared.iter().any(|dependency| dependency.admits(&locked.version));
+        self.locked.retain(|locked| locked.name != "rmcp" || is_allowed(locked));
     }
 }
 

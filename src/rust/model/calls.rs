@@ -47,14 +47,41 @@ impl<'a> Model<'a> {
 
     /// The code itself, and each function that it can reach by calls that are certain.
     pub fn reach(&self, starts: impl IntoIterator<Item = Node<'a>>) -> Vec<Node<'a>> {
+        self.reach_by(starts, |call| self.callee(call))
+    }
+
+    /// The same, also through trait objects, generic values and values of unknown type.
+    pub fn possible_reach(&self, starts: impl IntoIterator<Item = Node<'a>>) -> Vec<Node<'a>> {
+        self.reach_by(starts, |call| self.callee(call).map_or_else(|| self.possible_callees(call), |known| vec![known]))
+    }
+
+    /// `callees` says which functions a method call or a path leads to.
+    pub fn reach_by<Functions: IntoIterator<Item = Node<'a>>>(
+        &self,
+        starts: impl IntoIterator<Item = Node<'a>>,
+        callees: impl Fn(Node<'a>) -> Functions,
+    ) -> Vec<Node<'a>> {
         let mut reached = Vec::from_iter(starts);
         let mut seen: FxHashSet<_> = reached.iter().copied().collect();
         let mut next = 0;
         while let Some(&code) = reached.get(next) {
             let calls = code.descendants().filter(|node| matches!(node.kind(), METHOD_CALL_EXPR | PATH_EXPR));
-            reached.extend(calls.filter_map(|call| self.callee(call)).filter(|&function| seen.insert(function)));
+            reached.extend(calls.flat_map(&callees).filter(|&function| seen.insert(function)));
             next += 1;
         }
         reached
+    }
+
+    /// For a call on a value of unknown type, the methods of the project's own traits that have its name.
+    fn possible_callees(&self, call: Node<'a>) -> Vec<Node<'a>> {
+        let receiver = call.only(METHOD_CALL_EXPR).and_then(Node::expression);
+        if !receiver.is_some_and(|receiver| self.is_of_unknown_type(receiver)) {
+            return Vec::new();
+        }
+        let is_of_own_trait = |&function: &Node<'a>| {
+            let block = function.parent().parent();
+            block.is(TRAIT) || block.implemented().is_some_and(|path| self.own(path).is_some())
+        };
+        self.declared(FN, call.name()).into_iter().filter(is_of_own_trait).collect()
     }
 }

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::rust::syntax::{File, Node};
+use crate::rust::syntax::{File, Node, is_word_part};
 use crate::tree::LazyTree;
 
 pub type LazyFile = LazyTree<File>;
@@ -20,17 +20,4 @@ impl LazyFile {
     pub fn mentions_any(&self, vocabulary: &FxHashSet<&str>) -> bool {
         self.source.text().split(|letter| !is_word_part(letter)).any(|word| word.len() > 2 && vocabulary.contains(word))
     }
-
-    /// The words that follow a keyword, in comments and strings too: a superset of what the file declares with it.
-    pub fn words_after<'a>(&'a self, keyword: &'a str) -> impl Iterator<Item = &'a str> {
-        let text = self.source.text();
-        memchr::memmem::find_iter(text.as_bytes(), keyword.as_bytes()).filter_map(move |start| {
-            let rest = text[start + keyword.len()..].strip_prefix(char::is_whitespace)?.trim_start();
-            rest.split(|letter| !is_word_part(letter) && letter != '#').next()
-        })
-    }
-}
-
-fn is_word_part(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_'
 }

@@ -1,41 +1,35 @@
 //! The model of a crate or workspace: which files matter, and what the names in them mean.
 
+mod borrows;
 mod calls;
 mod file;
 mod handlers;
 mod modules;
 mod resolve;
+mod selection;
 mod types;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use rayon::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::api::{MEMBERS, NAMES, TARGET};
-use super::cargo::{Cargo, Origin, Package};
+use super::api::TARGET;
+use super::cargo::{Cargo, History, Package, Releases};
 use super::syntax::SyntaxKind::{self, *};
 use super::syntax::{File, Node};
 use crate::tree::Cache;
+pub use borrows::is_shared_reference;
 pub use file::LazyFile;
 pub use resolve::{Api, Meaning, Resolved};
 pub use types::Type;
 
 pub type Files = Cache<File>;
 
-/// Members that rules look for even in a file that names no type of rmcp.
-const TELLING_MEMBERS: &str = "raw no_annotation call_tool get_prompt read_resource peer peer_info list_all_resources \
-    list_resources list_all_tools list_all_resource_templates tool_router";
-/// Names of rmcp that most files have for other reasons.
-const COMMON_WORDS: &str = "Error Json Message Request Service common handler model object prompt router schemars serde \
-    serde_json service tool transport wrapper";
-
 pub struct Model<'a> {
     pub cargo: &'a Cargo,
-    /// The manifests as the user left them, before any fix.
-    original: &'a Cargo,
+    history: &'a History,
     /// The files of the packages that can see rmcp.
     files: BTreeMap<&'a Path, &'a LazyFile>,
     /// The files among those that may use it.
@@ -44,6 +38,9 @@ pub struct Model<'a> {
     pub roots: Vec<Node<'a>>,
     /// Each path that means something in rmcp, the qualifiers of longer paths included.
     pub references: Vec<(Node<'a>, Api<'a>)>,
+    /// The `extern crate … as …` items, whose names every module of their crate can use.
+    renamed_crates: Vec<Node<'a>>,
+    // The rest remembers answers.
     packages: RefCell<FxHashMap<Node<'a>, Option<usize>>>,
     declarers: OnceCell<FxHashMap<&'a str, Vec<&'a LazyFile>>>,
     parents: RefCell<FxHashMap<Node<'a>, Option<Node<'a>>>>,
@@ -54,15 +51,12 @@ pub struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn new(cargo: &'a Cargo, original: &'a Cargo, all: &'a Files) -> Self {
-        let mut files: BTreeMap<_, _> = all.files().map(|file| (file.source.path(), file)).collect();
-        let reached = packages_that_see_rmcp(cargo, &files);
-        let is_reached = |path: &Path| cargo.package_of(path).map_or(cargo.packages.is_empty(), |index| reached[index]);
-        files.retain(|path, _| is_reached(path));
+    pub fn new(cargo: &'a Cargo, history: &'a History, all: &'a Files) -> Self {
         let mut model = Self {
             cargo,
-            original,
-            files,
+            history,
+            files: BTreeMap::new(),
+            renamed_crates: Vec::new(),
             chosen: FxHashSet::default(),
             roots: Vec::new(),
             references: Vec::new(),
@@ -74,56 +68,16 @@ impl<'a> Model<'a> {
             associated: RefCell::default(),
             depth: Cell::new(0),
         };
-        let vocabulary = model.select_files();
-        let paths =
-            model.all(PATH).filter(|path| path.descendants_of(IDENT).any(|word| vocabulary.contains(word.text())));
+        model.add_files(&all.files().map(|file| (file.source.path(), file)).collect());
+        let vocabulary = model.parse_files_with_rmcp();
+        let has_known_word = |path: &Node| path.descendants_of(IDENT).any(|word| vocabulary.contains(word.text()));
+        let paths = model.all(PATH).filter(has_known_word);
         model.references = paths.filter_map(|path| Some((path, model.api(path)?))).collect();
         model
     }
 
-    /// Parses the files that have a name of rmcp, or a name that the project gave to one. Returns all such names.
-    fn select_files(&mut self) -> FxHashSet<&'a str> {
-        let common: FxHashSet<_> = COMMON_WORDS.split_whitespace().collect();
-        let distinct =
-            MEMBERS.changed.iter().filter(|changed| changed.is_distinct).flat_map(|changed| &changed.names.0);
-        let mut vocabulary: FxHashSet<&str> = NAMES.all().filter(|name| !common.contains(name)).collect();
-        vocabulary.extend(TELLING_MEMBERS.split_whitespace().chain(distinct.map(String::as_str)).chain(["rmcp"]));
-        vocabulary.extend(self.cargo.declarations("rmcp").map(|(_, dependency)| dependency.import_name.as_str()));
-        let mut unread: Vec<&LazyFile> = self.files.values().copied().collect();
-        let mut known = 0;
-        while known < vocabulary.len() {
-            known = vocabulary.len();
-            let chosen: Vec<&LazyFile>;
-            (chosen, unread) = unread.into_par_iter().partition(|file| file.mentions_any(&vocabulary));
-            self.chosen.extend(chosen.iter().map(|file| file.source.path()));
-            self.roots.par_extend(chosen.into_par_iter().filter_map(LazyFile::root));
-            let aliases = self.roots.iter().flat_map(|root| root.descendants()).filter_map(|node| match node.kind() {
-                RENAME => self.resolve(node.parent().path()?)?.api().map(|_| node.name()),
-                TYPE_ALIAS => {
-                    node.descendants_of(IDENT).any(|word| vocabulary.contains(word.text())).then(|| node.name())
-                }
-                _ => None,
-            });
-            let aliases: Vec<_> = aliases.filter(|&alias| alias != "Result").collect();
-            vocabulary.extend(aliases);
-        }
-        self.roots.sort_by_key(|root| root.file.source.path());
-        vocabulary.extend(common.into_iter().chain(["Self"]));
-        vocabulary
-    }
-
     pub fn files(&self) -> impl Iterator<Item = &'a LazyFile> {
         self.files.values().copied()
-    }
-
-    /// Whether a file that cannot be parsed may hold part of what must move. One that no crate includes does not.
-    pub fn matters(&self, file: &LazyFile) -> bool {
-        let path = file.source.path();
-        let stem = path.file_stem().unwrap_or_default().to_string_lossy();
-        let is_target =
-            path.parent().is_some_and(|folder| ["bin", "examples", "tests"].iter().any(|name| folder.ends_with(name)));
-        let is_module = ["lib", "main", "mod"].contains(&&*stem) || !self.declared(MODULE, &stem).is_empty();
-        self.chosen.contains(path) && (is_target || is_module || self.cargo.packages.is_empty())
     }
 
     /// The nodes of one kind in the files that matter.
@@ -160,9 +114,19 @@ impl<'a> Model<'a> {
         matching.map(|&(path, _)| path).filter(|path| path.enclosing(USE).is_none())
     }
 
+    /// The calls outside tests that make an HTTP service.
+    pub fn http_services(&self) -> impl Iterator<Item = Node<'a>> {
+        let calls = self.uses_of("StreamableHttpService", Some("new")).filter_map(Node::call);
+        calls.filter(|&call| !self.is_test(call))
+    }
+
     pub fn package(&self, node: Node<'a>) -> Option<&'a Package> {
-        let find = || self.cargo.package_of(node.file.source.path());
-        Some(&self.cargo.packages[(*self.packages.borrow_mut().entry(node.file.root()).or_insert_with(find))?])
+        Some(&self.cargo.packages[self.package_index(node)?])
+    }
+
+    fn package_index(&self, node: Node<'a>) -> Option<usize> {
+        let by_folder = || self.cargo.package_of(node.file.source.path());
+        *self.packages.borrow_mut().entry(node.file.root()).or_insert_with(by_folder)
     }
 
     pub fn is_same_package(&self, first: Node<'a>, second: Node<'a>) -> bool {
@@ -170,12 +134,12 @@ impl<'a> Model<'a> {
     }
 
     /// Which rmcp this code was written for.
-    pub fn origin(&self, node: Node<'a>) -> Origin {
-        let own =
-            self.package(node).and_then(|now| self.original.packages.iter().find(|then| then.folder == now.folder));
-        let any = || self.original.declarations("rmcp").next().map(|(_, dependency)| dependency);
-        let dependency = own.and_then(|package| package.dependency("rmcp")).or_else(any);
-        dependency.map_or(Origin::ANY, |dependency| self.original.origin(dependency))
+    pub fn origin(&self, node: Node<'a>) -> Releases {
+        self.history.origin(self.package(node).map(|package| package.folder.as_path()))
+    }
+
+    pub fn origin_of_package(&self, package: &Package) -> Releases {
+        self.history.origin(Some(&package.folder))
     }
 
     /// Whether the manifest still asks for a release before this one. That holds only until the first fixes are
@@ -185,7 +149,7 @@ impl<'a> Model<'a> {
         dependency.is_some_and(|dependency| !dependency.admits(&TARGET)) && self.origin(node).precedes(major, minor)
     }
 
-    /// Whether the node is compiled only into tests, examples or benchmarks of a crate.
+    /// Whether the node is compiled only into the tests or benchmarks of a crate.
     pub fn is_test(&self, node: Node<'a>) -> bool {
         let path = node.file.source.path();
         let within = self.package(node).and_then(|package| path.strip_prefix(&package.folder).ok());
@@ -203,18 +167,4 @@ impl<'a> Model<'a> {
         self.depth.set(depth);
         result
     }
-}
-
-/// A package sees rmcp if it depends on it, or on a package of the project that passes on something of it.
-fn packages_that_see_rmcp(cargo: &Cargo, files: &BTreeMap<&Path, &LazyFile>) -> Vec<bool> {
-    let is_direct = |package: &Package| package.name != "rmcp" && package.dependency("rmcp").is_some();
-    let exports = |package: &&Package| {
-        let mut own = files.range(package.folder.as_path()..).take_while(|(path, _)| path.starts_with(&package.folder));
-        own.any(|(_, file)| file.contains("pub use rmcp") || file.contains("= rmcp::"))
-    };
-    let exporters: Vec<_> = cargo.packages.iter().filter(|package| is_direct(package)).filter(exports).collect();
-    let sees = |package: &Package| {
-        is_direct(package) || exporters.iter().any(|other| package.dependency(&other.name).is_some())
-    };
-    cargo.packages.iter().map(sees).collect()
 }

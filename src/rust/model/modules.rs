@@ -1,13 +1,14 @@
 //! The module tree, followed only as far as a question needs. A module is the root of a file, or the item list of
 //! an inline `mod`.
 
-use std::path::{Component, Path, PathBuf};
+use std::collections::BTreeMap;
+use std::path::Path;
 
 use rustc_hash::FxHashMap;
 
 use super::{LazyFile, Model};
-use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::{self, *};
+use crate::rust::syntax::{Node, normalized, words_after};
 
 impl<'a> Model<'a> {
     /// The functions, structs or modules of the project that have this name.
@@ -15,7 +16,9 @@ impl<'a> Model<'a> {
         let declarers = self.declarers.get_or_init(|| {
             let mut declarers = FxHashMap::<_, Vec<&LazyFile>>::default();
             for file in self.files() {
-                for word in ["fn", "mod", "struct"].into_iter().flat_map(|keyword| file.words_after(keyword)) {
+                for word in
+                    ["fn", "mod", "struct"].into_iter().flat_map(|keyword| words_after(file.source.text(), keyword))
+                {
                     let files = declarers.entry(word).or_default();
                     if !files.last().is_some_and(|&last| std::ptr::eq(last, file)) {
                         files.push(file);
@@ -44,22 +47,7 @@ impl<'a> Model<'a> {
     }
 
     fn file_of(&self, item: Node<'a>) -> Option<&'a LazyFile> {
-        let file = item.file.source.path();
-        let folder = file.parent()?;
-        let mut inline: Vec<_> = item.outer_nodes().filter(|node| node.is(MODULE)).map(Node::name).collect();
-        inline.reverse();
-        let inline = PathBuf::from_iter(inline);
-        let name = item.name().trim_start_matches("r#");
-        let own = item.attribute("path").and_then(|attribute| attribute.descendants_of(LITERAL).next()?.string());
-        let names =
-            own.map_or_else(|| vec![format!("{name}.rs"), format!("{name}/mod.rs")], |path| vec![path.to_owned()]);
-        // `a.rs` keeps its modules in `a/`, unless it is the root of a crate or was named by `#[path]`.
-        let mut bases = [folder.join(file.file_stem()?), folder.to_owned()];
-        if own.is_some() {
-            bases.reverse();
-        }
-        let mut candidates = bases.iter().flat_map(|base| names.iter().map(|name| base.join(&inline).join(name)));
-        candidates.find_map(|path| self.files.get(normalized(&path).as_path()).copied())
+        included_file(item, &self.files)
     }
 
     /// The `mod` item or the `include!` that makes a file part of a crate. The root of a crate has none.
@@ -70,16 +58,7 @@ impl<'a> Model<'a> {
     fn find_declaration(&self, root: Node<'a>) -> Option<Node<'a>> {
         let path = root.file.source.path();
         let stem = if path.ends_with("mod.rs") { path.parent()?.file_name() } else { path.file_stem() }?.to_str()?;
-        let declares = |item: &Node<'a>| match item.kind() {
-            MODULE => {
-                item.child(ITEM_LIST).is_none() && self.file_of(*item).is_some_and(|file| file.source.path() == path)
-            }
-            MACRO_CALL if item.name() == "include" => {
-                let included = item.arguments().pop().and_then(Node::string).unwrap_or_default();
-                normalized(&item.file.source.path().with_file_name(included)) == path
-            }
-            _ => false,
-        };
+        let declares = |item: &Node<'a>| self.file_of(*item).is_some_and(|file| file.source.path() == path);
         let mut usual: Vec<_> = self.declared(MODULE, stem).into_iter().filter(declares).collect();
         usual.sort_by_key(|item| !item.file.source.path().ends_with("lib.rs"));
         usual.first().copied().or_else(|| {
@@ -103,10 +82,8 @@ impl<'a> Model<'a> {
         if module.is_root() { self.declaration_of(module) } else { Some(module.parent()) }
     }
 
-    pub(super) fn crate_root(&self, node: Node<'a>) -> Node<'a> {
-        let modules = std::iter::successors(Some(self.module_around(node)), |&module| self.parent_module(module));
-        // Files can declare each other in a circle.
-        modules.take(self.files.len() + 64).last().unwrap_or(node)
+    pub fn crate_root(&self, node: Node<'a>) -> Node<'a> {
+        self.modules_around(node).last().unwrap_or(node)
     }
 
     /// The prefix by which code names an item that stands beside `target`. `None` if that is in another crate.
@@ -115,7 +92,6 @@ impl<'a> Model<'a> {
         if here == there {
             return Some(String::new());
         }
-
         let items =
             std::iter::successors(self.item_of_module(there), |&item| self.item_of_module(self.module_around(item)))
                 .take(64);
@@ -124,19 +100,27 @@ impl<'a> Model<'a> {
         (self.crate_root(place) == self.crate_root(target)).then(|| format!("crate::{path}"))
     }
 
-    pub(super) fn is_within(&self, node: Node<'a>, module: Node<'a>) -> bool {
+    /// The module that holds a node, then each one around that, up to the root of the crate.
+    pub fn modules_around(&self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
         let modules = std::iter::successors(Some(self.module_around(node)), |&module| self.parent_module(module));
-        modules.take(64).any(|outer| outer == module)
+        // Files can declare each other in a circle.
+        modules.take(self.files.len() + 64)
+    }
+
+    pub fn is_within(&self, node: Node<'a>, module: Node<'a>) -> bool {
+        self.modules_around(node).any(|outer| outer == module)
+    }
+
+    /// A node and all that holds it, through the `mod` items of files, up to the root of the crate.
+    pub fn ancestors_in_crate(&self, node: Node<'a>) -> impl Iterator<Item = Node<'a>> {
+        let places = std::iter::successors(Some(node), |place| self.declaration_of(place.file.root()));
+        places.take(32).flat_map(Node::ancestors)
     }
 }
 
-fn normalized(path: &Path) -> PathBuf {
-    let mut result = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::ParentDir => drop(result.pop()),
-            other => result.push(other),
-        }
-    }
-    result
+/// The file that a `mod` item or an `include!` names. Behind a link, it is known by the path that the link leads to.
+pub(super) fn included_file<'a>(item: Node, files: &BTreeMap<&'a Path, &'a LazyFile>) -> Option<&'a LazyFile> {
+    let paths = item.included_paths();
+    let behind_link = || paths.iter().find_map(|path| files.get(path.canonicalize().ok()?.as_path()));
+    paths.iter().find_map(|path| files.get(path.as_path())).or_else(behind_link).copied()
 }

@@ -224,6 +224,8 @@ impl<'a> Model<'a> {
             return foreign("std");
         }
         let Some(package) = self.package(place) else { return foreign(name).filter(|_| name == "rmcp") };
+        let is_alias = |item: &&Node<'a>| item.bound_name() == name && self.crate_root(place) == item.file.root();
+        let name = self.renamed_crates.iter().find(is_alias).map_or(name, |item| item.name());
         let dependency = package.dependencies.iter().find(|dependency| dependency.import_name == name);
         let sibling = self.cargo.packages.iter().find(|other| match dependency {
             Some(dependency) => dependency.package == other.name && dependency.source.is_some(),

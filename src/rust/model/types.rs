@@ -4,7 +4,7 @@
 //! iterator over it and its first item all have the type `Tool`.
 
 use super::{Meaning, Model};
-use crate::rust::api::{MEMBERS, meta_of};
+use crate::rust::api::{MEMBERS, STD, meta_of};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -17,23 +17,16 @@ pub enum Type<'a> {
     Foreign(&'a str),
 }
 
-const CONTAINERS: &str = "Arc Box BTreeMap Cow DashMap HashMap IndexMap LazyLock Mutex OnceCell OnceLock Option Pin Rc RefCell \
-    RwLock Some Ok Vec VecDeque";
-/// Methods whose result holds what their receiver holds.
-const KEEPING: &str = "as_deref as_mut as_ref as_slice borrow chain clone cloned collect context copied drain expect filter find \
-    first first_mut flatten get get_mut inspect inspect_err into_iter iter iter_mut last lock map_err next no_annotation nth ok \
-    ok_or ok_or_else peekable pop read remove rev skip take to_owned to_vec unwrap unwrap_or unwrap_or_default unwrap_or_else \
-    values with_context write annotate optional_annotate build";
-/// Methods whose result holds what their closure returns.
-const MAPPING: [&str; 5] = ["map", "and_then", "filter_map", "find_map", "flat_map"];
-
-fn is_among(name: &str, list: &str) -> bool {
-    list.split_whitespace().any(|word| word == name)
-}
-
 impl<'a> Model<'a> {
     pub fn holds(&self, node: Node<'a>, names: &[&str]) -> bool {
         matches!(self.type_of(node), Some(Type::Rmcp(name)) if names.contains(&name))
+    }
+
+    /// Whether nothing shows whose value this is. One that another crate's value gave is taken to be that crate's.
+    pub fn is_of_unknown_type(&self, value: Node<'a>) -> bool {
+        let is_foreign = |link| matches!(self.type_of(link), Some(Type::Foreign(name)) if name != "std");
+        let sources = [Some(value), value.definition().and_then(Node::expression)];
+        self.type_of(value).is_none() && !sources.into_iter().flatten().flat_map(Node::chain).any(is_foreign)
     }
 
     /// The type of an expression or a pattern, or the one that a type names.
@@ -79,7 +72,7 @@ impl<'a> Model<'a> {
         if name.ends_with("Result") && !arguments.is_empty() {
             return self.type_of(arguments[0]);
         }
-        if is_among(name, CONTAINERS) {
+        if STD.containers.has(name) {
             return self.type_of(*arguments.last()?);
         }
         let is_client = || node.mentions(&["RoleClient"]);
@@ -89,7 +82,6 @@ impl<'a> Model<'a> {
                 Some(Type::Rmcp(if is_client() { "ClientPeer" } else { "ServerPeer" }))
             }
             Type::Rmcp("RequestContext" | "NotificationContext") if is_client() => Some(Type::Rmcp("ClientContext")),
-
             Type::Rmcp("ServerSink") => Some(Type::Rmcp("ClientPeer")),
             Type::Rmcp("ClientSink") => Some(Type::Rmcp("ServerPeer")),
             other => Some(other),
@@ -131,7 +123,7 @@ impl<'a> Model<'a> {
 
     fn type_of_call(&self, call: Node<'a>) -> Option<Type<'a>> {
         let path = call.path()?;
-        let is_wrapper = is_among(path.path().unwrap_or(path).name(), CONTAINERS) || path.name() == "timeout";
+        let is_wrapper = STD.containers.has(path.path().unwrap_or(path).name()) || path.name() == "timeout";
         if is_wrapper {
             return self.type_of(call.arguments().pop()?);
         }
@@ -152,7 +144,7 @@ impl<'a> Model<'a> {
     fn type_of_method_call(&self, call: Node<'a>) -> Option<Type<'a>> {
         let (name, receiver) = (call.name(), call.expression()?);
         let owner = self.type_of(receiver);
-        if MAPPING.contains(&name) {
+        if STD.mapping_methods.has(name) {
             let function = call.arguments().pop()?;
             let is_constructor = function.is(PATH_EXPR) && function.name().starts_with(char::is_uppercase);
             return self.type_of(Some(function).filter(|function| function.is(CLOSURE_EXPR) || is_constructor)?);
@@ -160,7 +152,7 @@ impl<'a> Model<'a> {
         if let Some(function) = self.callee(call) {
             return self.type_of(function.declared_type()?);
         }
-        if is_among(name, KEEPING) {
+        if STD.keeping_methods.has(name) {
             return owner;
         }
         match owner {
@@ -190,16 +182,7 @@ impl<'a> Model<'a> {
                 .declared_type()
                 .and_then(|declared| self.type_of(declared))
                 .or_else(|| self.type_of(parent.expression()?)),
-            PARAM => self.type_of(parent.declared_type().or_else(|| {
-                let closure = parent.parent().parent().only(CLOSURE_EXPR)?;
-                closure
-                    .parent()
-                    .only(ARG_LIST)?
-                    .parent()
-                    .only(METHOD_CALL_EXPR)
-                    .filter(|call| !call.name().ends_with("err"))?
-                    .expression()
-            })?),
+            PARAM => self.type_of(parent.declared_type().or_else(|| items_given_to(parent))?),
             MATCH_ARM => self.type_of(parent.enclosing(MATCH_EXPR)?.expression()?),
             TOKEN_TREE => self.type_of(parent.expression()?),
             RECORD_PAT_FIELD => {
@@ -221,4 +204,11 @@ impl<'a> Model<'a> {
             _ => None,
         }
     }
+}
+
+/// For the parameter of the closure in `items.map(|item| …)`, the expression `items`.
+pub(super) fn items_given_to(parameter: Node) -> Option<Node> {
+    let closure = parameter.parent().parent().only(CLOSURE_EXPR)?;
+    let call = closure.parent().only(ARG_LIST)?.parent().only(METHOD_CALL_EXPR)?;
+    call.expression().filter(|_| !call.name().ends_with("err"))
 }

@@ -22,8 +22,8 @@ impl<'m, 'a> Patch<'m, 'a> {
         self.edits.extend(edits);
     }
 
-    /// `None` if the code could not name something that it needs.
-    pub fn finish(mut self, edits: impl IntoIterator<Item = Edit>) -> Option<Fix> {
+    /// The safe fix, with these last edits. `None` if the code could not name something that it needs.
+    pub fn safe(mut self, edits: impl IntoIterator<Item = Edit>) -> Option<Fix> {
         self.add(edits);
         self.is_possible.then(|| Fix::safe(self.edits))
     }

@@ -26,7 +26,6 @@ pub fn indent_unit(node: Node<'_>) -> &str {
 /// The text of a node, ready to be moved.
 pub fn code(node: Node) -> String {
     let text = node.file.source.text();
-
     let (mut result, mut done) = (String::new(), node.start());
     for literal in node.descendants().filter(|token| token.kind().is_literal()) {
         result += &layout::unindented(&text[done..literal.start()], node.indentation());
@@ -48,6 +47,11 @@ pub fn is_operand(node: Node) -> bool {
 
 pub fn indented(code: &str) -> String {
     format!("{LEVEL}{}", code.replace('\n', &format!("\n{LEVEL}")))
+}
+
+/// Code that is indented by four spaces, ready to take the indentation of another file.
+pub fn from_template(code: &str) -> String {
+    code.replace("    ", &LEVEL.to_string())
 }
 
 pub fn block(opening: &str, lines: &[String], closing: &str) -> String {

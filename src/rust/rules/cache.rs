@@ -2,56 +2,81 @@
 
 use semver::Version;
 
-use super::manifest;
+use super::{Context, manifest};
 use crate::finding::{Finding, Fix, Safety, Severity};
+use crate::protocol::VERSION;
 use crate::rule::Rule;
 use crate::rust::model::Model;
-use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
 const CACHEABLE: [&str; 5] =
     ["list_tools", "list_prompts", "list_resources", "list_resource_templates", "read_resource"];
 /// The first release that fills in hints that a handler left out.
-const FILLS_HINTS: (u64, u64) = (3, 6);
+const FILLS_HINTS: Version = Version::new(3, 6, 0);
+/// The first release whose macros write lists with hints.
+const MACROS_WRITE_HINTS: Version = Version::new(3, 1, 1);
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let methods =
-        CACHEABLE.iter().flat_map(|name| model.handler_methods(name)).filter(|&method| !model.is_test(method));
-    let check_method = |method| {
+    for method in CACHEABLE.iter().flat_map(|name| model.handler_methods(name)).filter(|&method| !model.is_test(method))
+    {
         let code = model.reach([method]);
-        missing_hints(model, method, &code).or_else(|| public_scope(model, &code))
-    };
-    context.report_all(methods.filter_map(check_method));
+        context.report_all(method_without_hints(model, method, &code).or_else(|| public_scope(model, &code)));
+    }
+    for (name, list) in [("tool_handler", "list_tools"), ("prompt_handler", "list_prompts")] {
+        let writes_list = |&attribute: &Node| attribute.parent().method(list).is_none();
+        let attributes = model.attributes(name).filter(writes_list).filter(|&attribute| !model.is_test(attribute));
+        context.report_all(attributes.filter_map(|attribute| macro_without_hints(model, attribute)));
+    }
 }
 
-fn missing_hints<'a>(model: &Model<'a>, method: Node<'a>, code: &[Node<'a>]) -> Option<Finding> {
-    let (origin, (major, minor)) = (model.origin(method), FILLS_HINTS);
+fn method_without_hints<'a>(model: &Model<'a>, method: Node<'a>, code: &[Node<'a>]) -> Option<Finding> {
     let sets = |names: [&str; 2]| code.iter().any(|code| code.mentions(&names));
-    let has_hints = sets(["ttl_ms", "with_ttl_ms"]) && sets(["cache_scope", "with_cache_scope"]);
-    if has_hints
-        || origin.may_precede(3, 0)
-        || !origin.may_precede(major, minor)
-        || !manifest::admits_before(model, major, minor)
-    {
+    if sets(["ttl_ms", "with_ttl_ms"]) && sets(["cache_scope", "with_cache_scope"]) {
         return None;
     }
-    let dependency = model.package(method)?.dependency("rmcp")?;
-    // A lock file does not bind `cargo install` or a dependent, and moves with no change to the manifest.
-    let is_held = dependency.ceiling() < Version::new(major, minor, 0);
-    let (severity, remedy) = match is_held {
-        true => (Severity::Error, "require rmcp 3.16"),
-        false => (Severity::Warning, "run `cargo update rmcp`, or require 3.16"),
-    };
+    let mut severity = severity_before(model, method, &FILLS_HINTS)?;
+    if is_absence_tested(model, method) {
+        severity = Severity::Warning;
+    }
+    Some(missing_hints(model, method.name_node()?, severity, &FILLS_HINTS))
+}
+
+/// Whether a test beside the handler asserts that a result has no hints, so that its author wants none.
+fn is_absence_tested<'a>(model: &Model<'a>, method: Node<'a>) -> bool {
+    let mut assertions = method.file.identifiers("ttl_ms").filter_map(|field| field.enclosing(MACRO_CALL));
+    assertions
+        .any(|call| call.name().starts_with("assert") && call.mentions(&["None", "is_none"]) && model.is_test(call))
+}
+
+/// With no lock file, a requirement such as `"3"` gets the newest release. That is too common to warn of.
+fn macro_without_hints<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
+    let severity = severity_before(model, attribute, &MACROS_WRITE_HINTS)?;
+    (severity == Severity::Error).then(|| missing_hints(model, attribute, severity, &MACROS_WRITE_HINTS))
+}
+
+/// An error if the requirement or the lock file holds the code on an rmcp 3 before this one, and a warning if the
+/// requirement only allows that.
+fn severity_before<'a>(model: &Model<'a>, place: Node<'a>, release: &Version) -> Option<Severity> {
+    let allowed = model.package(place)?.dependency("rmcp")?.allowed();
+    let origin = model.origin(place);
+    if origin.may_precede(3, 0) || origin.oldest >= *release || allowed.oldest >= *release {
+        return None;
+    }
+    let is_held = origin.is_one_release() || origin.precedes(release.major, release.minor);
+    Some(if is_held { Severity::Error } else { Severity::Warning })
+}
+
+fn missing_hints(model: &Model, place: Node, severity: Severity, mended_in: &Version) -> Finding {
     let message = format!(
-        "before rmcp 3.6, this `{}` answers without `ttlMs` and `cacheScope`, and a strict 2026-07-28 client rejects the result",
-        method.name()
+        "before rmcp {mended_in}, `{}` answers without `ttlMs` and `cacheScope`, and a strict {VERSION} client rejects \
+        the result",
+        place.only(ATTR).map_or(place.text(), Node::name)
     );
-    let finding = Finding::new(Rule::RmcpCacheHints, severity, method.name_node()?.location(), message);
-    let fix =
-        dependency.version.clone().filter(|_| is_held).map(|version| Fix::safe([version.replace(manifest::target())]));
-    Some(finding.help(format!("{remedy}, which fills them in; or call `with_ttl_ms` and `with_cache_scope`")).fix(fix))
+    let help = format!("require rmcp {}, which fills them in", manifest::target());
+    let fix = manifest::raised(model).filter(|_| severity == Severity::Error);
+    Finding::new(Rule::RmcpCacheHints, severity, place.location(), message).help(help).fix(fix)
 }
 
 fn public_scope<'a>(model: &Model<'a>, code: &[Node<'a>]) -> Option<Finding> {

@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 
 use crate::finding::Finding;
+use crate::rule::Rule;
 use crate::rust::model::Model;
 
 pub struct Context<'a, 'm> {
@@ -31,4 +32,16 @@ impl<'a, 'm> Context<'a, 'm> {
     pub fn into_findings(self) -> Vec<Finding> {
         self.findings.into_inner()
     }
+}
+
+/// A finding that every language words alike, under the name that its rule has for rmcp.
+pub fn under_rule(rule: Rule, finding: Finding) -> Finding {
+    Finding { rule, ..finding }
+}
+
+/// The same finding, for a place of which the model cannot tell whether it breaks.
+pub fn undecided(finding: Finding, condition: &str) -> Finding {
+    let message = format!("{condition}, {}", finding.message);
+    let Finding { rule, location, labels, help, .. } = finding;
+    Finding { labels, help, ..Finding::undecided(rule, location, message) }
 }

@@ -1,47 +1,39 @@
 //! `rmcp-deprecated`: sampling, roots and logging, which the protocol is retiring.
 
+use super::{Context, under_rule};
 use crate::finding::{Finding, Location, Severity};
+use crate::protocol::deprecation::Deprecation;
 use crate::rule::Rule;
 use crate::rust::model::{Model, Type};
-use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
-const LOGGING: (&str, &str) = ("logging to the client", "log to stderr, or through `tracing`");
-const SAMPLING: (&str, &str) = ("sampling", "call a model's API from the server");
-const ROOTS: (&str, &str) = ("roots", "take the paths as tool arguments or configuration");
-const METHODS: [(&str, (&str, &str)); 6] = [
-    ("enable_logging", LOGGING),
-    ("notify_logging_message", LOGGING),
-    ("enable_sampling", SAMPLING),
-    ("create_message", SAMPLING),
-    ("enable_roots", ROOTS),
-    ("list_roots", ROOTS),
+const METHODS: [(&str, Deprecation); 6] = [
+    ("enable_logging", Deprecation::Logging),
+    ("notify_logging_message", Deprecation::Logging),
+    ("enable_sampling", Deprecation::Sampling),
+    ("create_message", Deprecation::Sampling),
+    ("enable_roots", Deprecation::Roots),
+    ("list_roots", Deprecation::Roots),
 ];
 
 pub fn check(context: &Context) {
     let model = context.model;
-    for (method, (feature, advice)) in METHODS {
-        let calls = model.method_calls(method).filter(|call| {
-            call.expression().is_some_and(|receiver| matches!(model.type_of(receiver), Some(Type::Rmcp(_))))
-        });
-        context.report_all(calls.filter_map(|call| {
-            let message = format!("`{method}` is deprecated with {feature}, and the compiler warns of it");
-            let finding = Finding::warning(Rule::RmcpDeprecated, call.name_node()?.location(), message).help(advice);
-            Some(match denial(model, call) {
-                Some(place) => {
-                    Finding { severity: Severity::Error, ..finding }.label(place, "this makes it a compile error")
-                }
-                None => finding,
-            })
-        }));
+    for (method, deprecation) in METHODS {
+        context.report_all(model.method_calls(method).filter_map(|call| finding(model, call, deprecation)));
     }
+}
+
+fn finding<'a>(model: &Model<'a>, call: Node<'a>, deprecation: Deprecation) -> Option<Finding> {
+    let Type::Rmcp(_) = model.type_of(call.expression()?)? else { return None };
+    let finding = under_rule(Rule::RmcpDeprecated, deprecation.warning(call.name_node()?.location()));
+    let Some(denial) = denial(model, call) else { return Some(finding) };
+    Some(Finding { severity: Severity::Error, ..finding }.label(denial, "this makes it a compile error"))
 }
 
 /// The attribute or the setting that refuses deprecated code here, unless a nearer one allows it.
 fn denial<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Location> {
-    let places = std::iter::successors(Some(call), |place| model.declaration_of(place.file.root())).take(32);
-    let outer = places.flat_map(|place| place.ancestors());
+    let outer = model.ancestors_in_crate(call);
     let mut levels =
         outer.flat_map(|item| item.children_of(ATTR)).filter(|level| level.mentions(&["warnings", "deprecated"]));
     match levels.find(|level| ["allow", "expect", "deny", "forbid"].contains(&level.name())) {

@@ -1,9 +1,8 @@
 //! The expressions that give a function or closure its result.
 
+use crate::rust::api::STD;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
-
-const DIVERGING: [&str; 6] = ["bail", "panic", "todo", "unimplemented", "unreachable", "compile_error"];
 
 #[derive(Clone, Copy)]
 pub struct Exit<'a> {
@@ -32,7 +31,7 @@ fn leave<'a>(body: Node<'a>, is_future: bool, found: &mut Vec<Exit<'a>>) {
     branches(body, is_future, found);
 }
 
-fn is_async_block(node: Node) -> bool {
+pub fn is_async_block(node: Node) -> bool {
     node.is(BLOCK_EXPR) && node.child(ASYNC_KW).is_some()
 }
 
@@ -46,7 +45,7 @@ fn branches<'a>(value: Node<'a>, is_future: bool, found: &mut Vec<Exit<'a>>) {
         RETURN_EXPR | CONTINUE_EXPR => Vec::new(),
         TRY_EXPR if value.expression().is_some_and(|tried| tried.wrapped_in("Err").is_some()) => Vec::new(),
         LOOP_EXPR if value.descendants_of(BREAK_EXPR).all(|stop| stop.expression().is_none()) => Vec::new(),
-        MACRO_EXPR if DIVERGING.contains(&value.name()) => Vec::new(),
+        MACRO_EXPR if STD.diverging_macros.has(value.name()) => Vec::new(),
         CALL_EXPR if is_future && value.name() == "pin" => value.arguments(),
         METHOD_CALL_EXPR if is_future && value.calls(&["boxed", "instrument", "in_current_span"]) => {
             value.expression().into_iter().collect()

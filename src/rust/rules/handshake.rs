@@ -2,15 +2,18 @@
 //! what keeps it out.
 
 use super::exits::exits;
-use super::state;
+use super::peer::{PER_REQUEST, USE_LISTEN};
+use super::{Context, state, under_rule};
 use crate::finding::{Finding, Severity};
+use crate::protocol::{self, VERSION, findings};
 use crate::rule::Rule;
 use crate::rust::model::Model;
-use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
-const PER_REQUEST: [&str; 3] = ["client_info", "client_capabilities", "protocol_version"];
+const DO_IT_PER_REQUEST: &str = "\
+do it for each request, where `context.client_info()`, `context.client_capabilities()` and `context.extensions` serve
+both kinds of client, or in HTTP middleware; do one-time set-up before serving";
 
 pub fn check(context: &Context) {
     let model = context.model;
@@ -27,47 +30,48 @@ pub fn check(context: &Context) {
 }
 
 fn skipped_work<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Finding> {
-    let body = method.body()?;
-    let is_refusal = |node: &Node| {
-        (node.is(CALL_EXPR) && node.name() == "Err")
-            || (node.is(TRY_EXPR) && !node.mentions(&["negotiate_initialize", "initialize"]))
+    let mut code = model.reach([method.body()?]);
+    code.retain(|function| function.name() != "get_info");
+    let spawn = |code: Node<'a>| code.descendants_of(CALL_EXPR).find(|call| call.name() == "spawn");
+    let set_up = || code.iter().find_map(|&code| state::first_write(code).or_else(|| spawn(code)));
+    let possible_set_up = || code.iter().find_map(|&code| state::first_possible_write(model, code));
+    let (place, label, is_undecided) = match (refusal(model, method), set_up()) {
+        (Some(check), _) => (check, "such a client gets past this check", false),
+        (None, Some(work)) => (work, "this is not done for such a client", false),
+        (None, None) => (possible_set_up()?, "if this sets something up, such a client goes without it", true),
     };
-    let handed_on = exits(body, method.child(ASYNC_KW).is_none()).into_iter().map(|exit| exit.value);
-    let deciding = model.reach(handed_on.filter(|value| value.wrapped_in("Ok").is_none()));
-    let refusal = [body]
-        .into_iter()
-        .chain(deciding)
-        .flat_map(Node::descendants)
-        .find(is_refusal)
-        .filter(|_| method.name() == "initialize");
-    let reached = model.reach([body]).into_iter().filter(|code| code.name() != "get_info");
-    let work = || {
-        reached.into_iter().find_map(|code| {
-            state::first_write(code).or_else(|| code.descendants_of(CALL_EXPR).find(|call| call.name() == "spawn"))
-        })
+    let is_harmless = is_undecided || serves_both_kinds(model, method.enclosing(IMPL)?);
+    let severity = if is_harmless { Severity::Warning } else { Severity::Error };
+    let subject = format!("`{}`", method.name());
+    let finding =
+        findings::initialize_hook(severity, method.name_node()?.location(), &subject, protocol::method::INITIALIZE);
+    let finding = Finding { is_undecided, ..finding }.label(place.location(), label).help(DO_IT_PER_REQUEST);
+    Some(under_rule(Rule::RmcpInitialize, finding))
+}
+
+/// The place where `initialize` turns a client away.
+fn refusal<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Node<'a>> {
+    let body = method.body().filter(|_| method.name() == "initialize")?;
+    let is_refusal = |node: &Node| match node.kind() {
+        CALL_EXPR => node.name() == "Err",
+        TRY_EXPR => !node.mentions(&["negotiate_initialize", "initialize"]),
+        _ => false,
     };
-    let (place, consequence) = match refusal {
-        Some(place) => (place, "so it gets past the check there"),
-        None => (work()?, "so what is set up there is missing for it"),
-    };
-    // A handler that also looks at each request has been given a way for both kinds of client.
-    let block = method.enclosing(IMPL)?;
-    let reads_request = |call: &Node<'a>| {
+    let results = exits(body, method.child(ASYNC_KW).is_none()).into_iter().map(|exit| exit.value);
+    let deciding = model.reach(results.filter(|value| value.wrapped_in("Ok").is_none()));
+    [body].into_iter().chain(deciding).flat_map(Node::descendants).find(is_refusal)
+}
+
+/// A handler that also looks at each request has been given a way for both kinds of client.
+fn serves_both_kinds<'a>(model: &Model<'a>, handler: Node<'a>) -> bool {
+    let is_in_hook =
+        |call: Node| call.enclosing(FN).is_some_and(|own| ["initialize", "on_initialized"].contains(&own.name()));
+    let reads_request = |call: Node<'a>| {
         call.calls(&PER_REQUEST)
-            && !method.contains(*call)
+            && !is_in_hook(call)
             && call.expression().is_some_and(|context| model.holds(context, &["RequestContext"]))
     };
-    let is_aware =
-        block.method("discover").is_some() || block.file.root().descendants().any(|call| reads_request(&call));
-    let message = format!("a 2026-07-28 client never causes `{}` to run, {consequence}", method.name());
-    let finding = Finding::new(
-        Rule::RmcpInitialize,
-        if is_aware { Severity::Warning } else { Severity::Error },
-        method.name_node()?.location(),
-        message,
-    );
-    let help = "do it for each request, where `context.client_info()`, `context.client_capabilities()` and `context.extensions` serve\nboth kinds of client, or in HTTP middleware; do one-time set-up before serving";
-    Some(finding.label(place.location(), "skipped").help(help))
+    handler.method("discover").is_some() || handler.file.root().descendants().any(reads_request)
 }
 
 /// `server/discover` answers from `get_info`, and not from `initialize`.
@@ -84,7 +88,7 @@ fn other_answer(method: Node) -> Option<Finding> {
         (Severity::Error, "is not implemented")
     };
     let message =
-        format!("a 2026-07-28 client learns the server's name and capabilities from `get_info`, which {state}");
+        format!("a {VERSION} client learns the server's name and capabilities from `get_info`, which {state}");
     Some(
         Finding::new(Rule::RmcpInitialize, severity, method.name_node()?.location(), message)
             .help("move this answer to `fn get_info(&self) -> ServerConfig`, and return `self.get_info()` here"),
@@ -92,26 +96,31 @@ fn other_answer(method: Node) -> Option<Finding> {
 }
 
 fn retired<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Finding> {
-    let does_something = model
-        .reach([method.body()?])
-        .into_iter()
-        .any(|code| state::first_write(code).is_some() || code.mentions(&["spawn", "peer"]));
-    let (is_replaced, advice) = match method.name() {
-        "subscribe" => (
-            method.enclosing(IMPL)?.method("listen").is_some(),
-            "keep it for older clients; add `accepted_subscription_filter` and `listen`, and send through `context.sink()`",
-        ),
-        "set_level" => (
-            model.method_calls("log_level").next().is_some(),
-            "keep it for older clients; read the level of each request from `context.meta.log_level()`",
-        ),
-        _ => (false, "keep it for older clients, and do its work elsewhere"),
+    let location = method.name_node()?.location();
+    let (finding, is_replaced) = match method.name() {
+        "subscribe" => {
+            let has_listen = method.enclosing(IMPL)?.method("listen").is_some();
+            (findings::resource_subscription(location).help(USE_LISTEN), has_listen)
+        }
+        "set_level" => {
+            let help = "keep it for older clients; read the level of each request from `context.meta.log_level()`";
+            (findings::set_level(location).help(help), model.method_calls("log_level").next().is_some())
+        }
+        _ => (findings::ping_of_server(location).help("keep it for older clients, and do its work elsewhere"), false),
     };
-    let message = format!("a 2026-07-28 client cannot call `{}`, and gets \"method not found\"", method.name());
-    let severity = if method.name() == "ping" { Severity::Warning } else { Severity::Error };
-    (does_something && !is_replaced).then_some(
-        Finding::new(Rule::RmcpRetiredMethod, severity, method.name_node()?.location(), message).help(advice),
-    )
+    let code = model.reach([method.body()?]);
+    let has_effect = code.iter().any(|&code| state::first_write(code).is_some() || code.mentions(&["spawn", "peer"]));
+    let may_have_effect = code.iter().any(|&code| state::first_possible_write(model, code).is_some());
+    if is_replaced || !(has_effect || may_have_effect) {
+        return None;
+    }
+    let severity = if has_effect && method.name() != "ping" { Severity::Error } else { Severity::Warning };
+    Some(under_rule(Rule::RmcpRetiredMethod, Finding { severity, is_undecided: !has_effect, ..finding }))
+}
+
+/// The name of the constant of `ProtocolVersion` for a version.
+pub fn version_constant(version: &str) -> String {
+    format!("V_{}", version.replace('-', "_"))
 }
 
 fn old_versions<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Finding> {
@@ -120,15 +129,15 @@ fn old_versions<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Finding> {
         .filter_map(|path| model.own(path))
         .filter(|item| matches!(item.kind(), CONST | STATIC));
     let code: Vec<_> = model.reach([method]).into_iter().chain(constants).collect();
-    let mentions = |names: &[&str]| code.iter().any(|code| code.mentions(names));
-    let is_old = mentions(&["V_2024_11_05", "V_2025_03_26", "V_2025_06_18", "V_2025_11_25"])
-        && !mentions(&["V_2026_07_28", "KNOWN_VERSIONS", "LATEST"]);
-    let finding = Finding::error(
-        Rule::RmcpProtocolVersions,
-        method.name_node()?.location(),
-        "this list lacks 2026-07-28, so such clients are refused",
-    );
-    is_old.then(|| finding.help("add `ProtocolVersion::V_2026_07_28`, or remove the method"))
+    let mentions = |name: &str| code.iter().any(|code| code.mentions(&[name]));
+    let has_legacy = protocol::LEGACY_VERSIONS.iter().any(|version| mentions(&version_constant(version)));
+    let current = version_constant(VERSION);
+    if !has_legacy || [&current, "KNOWN_VERSIONS", "LATEST"].into_iter().any(mentions) {
+        return None;
+    }
+    let message = format!("this list lacks {VERSION}, so such clients are refused");
+    let finding = Finding::error(Rule::RmcpProtocolVersions, method.name_node()?.location(), message);
+    Some(finding.help(format!("add `ProtocolVersion::{current}`, or remove the method")))
 }
 
 /// A server that dispatches on `ClientRequest` itself gets nothing of 2026-07-28 from rmcp.
@@ -137,14 +146,12 @@ fn own_service<'a>(model: &Model<'a>, block: Node<'a>) -> Option<Finding> {
     let dispatch = block.method("handle_request").filter(|_| is_server)?;
     let is_wrapper = dispatch.body()?.mentions(&["handle_request"]);
     let is_current = model.reach([dispatch]).iter().any(|code| code.mentions(&["DiscoverRequest"]));
-    let finding = Finding::error(
-        Rule::RmcpProtocolVersions,
-        dispatch.name_node()?.location(),
-        "this service answers requests itself, and has no answer to `server/discover`",
-    );
-    (!is_wrapper && !is_current).then(|| {
-        finding.help(
-            "implement `ServerHandler` instead, which answers it and adds what 2026-07-28 requires to each result",
-        )
-    })
+    if is_wrapper || is_current {
+        return None;
+    }
+    let message =
+        format!("this service answers requests itself, and has no answer to `{}`", protocol::method::DISCOVER);
+    let help =
+        format!("implement `ServerHandler` instead, which answers it and adds what {VERSION} requires to each result");
+    Some(Finding::error(Rule::RmcpProtocolVersions, dispatch.name_node()?.location(), message).help(help))
 }

@@ -2,9 +2,10 @@
 
 use crate::finding::{Finding, Fix};
 use crate::rule::Rule;
-use crate::rust::model::Model;
+use crate::rust::api::STD;
+use crate::rust::model::{Model, Type};
 use crate::rust::patch::{Patch, layout, with_argument};
-use crate::rust::rules::Context;
+use crate::rust::rules::{Context, undecided};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -33,14 +34,18 @@ fn check_tool<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
         }
         None => root.is(TUPLE_TYPE) || NOT_OBJECTS.contains(&root.name()),
     };
-    if !is_wrong {
-        return None;
-    }
     let message = format!(
         "the schema of `{}` is not of type `object`, so rmcp 3 panics when it builds the router",
         arguments.text()
     );
     let finding = Finding::error(Rule::RmcpInputSchema, arguments.location(), message);
+    if !is_wrong {
+        let is_foreign =
+            matches!(model.type_of(root), Some(Type::Foreign(name)) if !["std", "serde_json"].contains(&name));
+        let is_unknown = is_foreign && !STD.containers.has(root.name()) && model.origin(attribute).may_precede(1, 8);
+        let help = "start the server once on rmcp 3 to see; a struct with named fields is fine";
+        return is_unknown.then(|| undecided(finding.help(help), "if it is an enum or has no named fields"));
+    }
     if let Some(item) = own.filter(|item| item.is(ENUM)) {
         let line = "#[schemars(extend(\"type\" = \"object\"))]";
         let last = item.children_of(ATTR).last()?;
@@ -53,7 +58,7 @@ fn check_tool<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
     Some(
         finding
             .help(format!("take a struct with named fields, or keep the old schema with `{setting}`"))
-            .fix(patch.finish(with_argument(attribute, &setting))),
+            .fix(patch.safe(with_argument(attribute, &setting))),
     )
 }
 

@@ -5,17 +5,17 @@ use crate::rule::Rule;
 use crate::rust::api::{Changed, MEMBERS};
 use crate::rust::model::{Model, Type};
 use crate::rust::patch::removal;
-use crate::rust::rules::Context;
+use crate::rust::rules::{Context, undecided};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
+
+pub const IF_OF_RMCP: &str = "if this value is one of rmcp's";
 
 pub fn check(context: &Context) {
     let model = context.model;
     for changed in &MEMBERS.changed {
-        let places = changed.names.0.iter().flat_map(|name| model.named(name)).filter_map(as_member);
-        context.report_all(
-            places.filter(|&place| applies(model, changed, place)).filter_map(|place| finding(changed, place)),
-        );
+        let places = changed.names.iter().flat_map(|name| model.named(name)).filter_map(as_member);
+        context.report_all(places.filter_map(|place| check_place(model, changed, place)));
     }
 }
 
@@ -32,34 +32,51 @@ fn as_member(node: Node) -> Option<Node> {
     }
 }
 
-fn applies<'a>(model: &Model<'a>, changed: &Changed, place: Node<'a>) -> bool {
-    let named_by = |path: Option<Node<'a>>| model.type_named_by(path?);
-    let owner = match place.kind() {
-        PATH => named_by(place.path()),
-        FN => named_by(place.enclosing(IMPL).and_then(Node::implemented)),
-        // `rmcp-struct-literal` knows how to write or drop the other fields.
-        RECORD_EXPR_FIELD if changed.new.is_none() => return false,
-        FIELD_EXPR if changed.advice.is_some() && is_handed_on(model, place) => return false,
-        FIELD_EXPR if copying(place).is_some_and(|statement| statement.start() < place.start()) => return false,
-        RECORD_EXPR_FIELD | RECORD_PAT_FIELD => {
-            let record = place.parent().parent().path();
-            named_by(record.filter(|&path| model.api(path).is_none_or(|api| api.member.is_none())))
-        }
-        _ => place.expression().and_then(|receiver| model.type_of(receiver)),
-    };
-    let is_own = || match place.kind() {
+fn check_place<'a>(model: &Model<'a>, changed: &Changed, place: Node<'a>) -> Option<Finding> {
+    let is_old = changed.until.is_none_or(|(major, minor)| model.origin(place).precedes(major, minor));
+    if !is_old || is_left_to_others(model, changed, place) || keeps_working(changed, place) {
+        return None;
+    }
+    let may_be_own = || match place.kind() {
         METHOD_CALL_EXPR => !model.declared(FN, place.name()).is_empty(),
         FIELD_EXPR => model.declares_field(place.name()),
         _ => true,
     };
-    let is_ours = match owner {
-        Some(Type::Rmcp(name)) => changed.owners.has(name),
-        Some(_) => false,
-        None => changed.is_distinct && !is_own(),
+    // A name of one word, such as `task`, is too common to mean anything.
+    let is_suspect = || {
+        place.name().contains('_')
+            && model.origin(place).may_precede(3, 0)
+            && place.expression().is_some_and(|receiver| model.is_of_unknown_type(receiver))
     };
-    is_ours
-        && !keeps_working(place)
-        && changed.until.is_none_or(|(major, minor)| model.origin(place).precedes(major, minor))
+    match owner_of(model, place) {
+        Some(Type::Rmcp(name)) if changed.owners.has(name) => finding(changed, place),
+        None if changed.is_distinct && !may_be_own() => finding(changed, place),
+        None if is_suspect() && !may_be_own() => Some(undecided(finding(changed, place)?, IF_OF_RMCP)),
+        _ => None,
+    }
+}
+
+fn owner_of<'a>(model: &Model<'a>, place: Node<'a>) -> Option<Type<'a>> {
+    match place.kind() {
+        PATH => model.type_named_by(place.path()?),
+        FN => model.type_named_by(place.enclosing(IMPL)?.implemented()?),
+        RECORD_EXPR_FIELD | RECORD_PAT_FIELD => {
+            let record = place.parent().parent().path()?;
+            let is_variant = model.api(record).is_some_and(|api| api.member.is_some());
+            model.type_named_by(record).filter(|_| !is_variant)
+        }
+        _ => model.type_of(place.expression()?),
+    }
+}
+
+/// `rmcp-struct-literal` writes or drops the fields of a literal, and a copy is reported at its left side.
+fn is_left_to_others<'a>(model: &Model<'a>, changed: &Changed, place: Node<'a>) -> bool {
+    let is_source_of_copy = || copying(place).is_some_and(|statement| statement.start() < place.start());
+    match place.kind() {
+        RECORD_EXPR_FIELD => changed.new.is_none(),
+        FIELD_EXPR => (changed.advice.is_some() && is_handed_on(model, place)) || is_source_of_copy(),
+        _ => false,
+    }
 }
 
 /// `task: request.task`, in a literal of one of rmcp's types.
@@ -82,13 +99,16 @@ fn copying(access: Node) -> Option<Node> {
 }
 
 /// A use of a field that does not depend on its type, or that is converted.
-fn keeps_working(place: Node) -> bool {
-    let is_printed = || place.parent().is(TOKEN_TREE);
-    let is_tested = || place.next_in_chain().is_some_and(|next| next.calls(&["is_some", "is_none"]));
-    let is_retyped = ["size", "last_modified", "progress", "total"].contains(&place.name());
+fn keeps_working(changed: &Changed, place: Node) -> bool {
+    let is_retyped = !changed.converted_by.0.is_empty();
+    let is_printed = place.parent().is(TOKEN_TREE);
+    let is_tested = place.next_in_chain().is_some_and(|next| next.calls(&["is_some", "is_none"]));
+    // `retyped` converts the value.
+    let is_new_size = place.name() == "size" && assigned_value(place).is_some();
+    let statement = place.ancestors().find(|node| matches!(node.parent().kind(), STMT_LIST | RECORD_EXPR_FIELD_LIST));
     let is_converted =
-        || assigned_value(place).is_some_and(|value| place.name() == "size" || value.mentions(&["to_rfc3339"]));
-    is_retyped && (is_printed() || is_tested() || is_converted())
+        statement.is_some_and(|statement| changed.converted_by.iter().any(|word| statement.mentions(&[word])));
+    is_retyped && (is_printed || is_tested || is_new_size || is_converted)
 }
 
 pub fn assigned_value(place: Node) -> Option<Node> {
@@ -107,7 +127,11 @@ fn finding(changed: &Changed, place: Node) -> Option<Finding> {
     let Some(new) = &changed.new else {
         let state = if changed.until.is_some() { "has changed in" } else { "is gone from" };
         let edits = copying(place).filter(|_| place.name() == "task").map(|statement| vec![removal(statement)]);
-        return Some(error(place, &format!("`{}` {state} rmcp 3", name.text()), changed.advice.as_deref()?, edits));
+        let mut help = changed.advice.clone()?;
+        if changed.until.is_some() {
+            help += "\nif this is still reported once the code compiles, ignore it with a comment";
+        }
+        return Some(error(place, &format!("`{}` {state} rmcp 3", name.text()), &help, edits));
     };
     let is_shorthand = place.is_shorthand_field();
     let edit = if is_shorthand { place.replace(format!("{new}: {}", place.text())) } else { name.replace(new) };

@@ -1,19 +1,19 @@
 //! The rules for rmcp. Each file finds one kind of fault, and fixes it where that is sure to be right.
 
+mod allowlist;
 mod cache;
 mod client_request;
 mod content;
 mod context;
 mod deprecated;
 mod exits;
-mod factory;
-mod fresh;
 mod handshake;
-mod host;
+mod http;
 mod input_schema;
 mod literal;
 mod manifest;
 mod member;
+mod merged_impls;
 mod meta;
 mod name_clash;
 mod pattern;
@@ -34,7 +34,7 @@ mod value;
 
 use super::model::Model;
 use crate::finding::Finding;
-use context::Context;
+use context::{Context, undecided, under_rule};
 
 /// Where two fixes overlap, the first is applied and the other waits for the next pass. So small edits come first,
 /// and before all those that must be applied together with the new requirement.
@@ -48,6 +48,7 @@ const RULES: &[fn(&Context)] = &[
     meta::check,
     pattern::check,
     content::check,
+    merged_impls::check,
     literal::check,
     response::check,
     tool_box::check,
@@ -55,12 +56,12 @@ const RULES: &[fn(&Context)] = &[
     router::check,
     input_schema::check,
     stdout::check,
-    factory::check,
+    http::check,
     handshake::check,
     peer::check,
     session_id::check,
     client_request::check,
-    host::check,
+    allowlist::check,
     cache::check,
     deprecated::check,
     manifest::check,

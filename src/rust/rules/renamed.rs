@@ -80,7 +80,7 @@ fn moved<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding
     };
     let finding =
         Finding::error(Rule::RmcpRenamed, path.location(), format!("`{}` has moved to `rmcp::{module}`", api.written));
-    Some(finding.help(format!("write `{new}`")).fix(patch.finish(edits)))
+    Some(finding.help(format!("write `{new}`")).fix(patch.safe(edits)))
 }
 
 fn renamed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding> {
@@ -112,7 +112,7 @@ fn renamed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Findi
     let (severity, state) =
         if is_deprecated { (Severity::Warning, "is deprecated for") } else { (Severity::Error, "is now") };
     let finding = Finding::new(Rule::RmcpRenamed, severity, name.location(), format!("`{old}` {state} `{new}`"));
-    Some(finding.help(format!("write `{text}`")).fix(patch.finish([name.replace(text)])))
+    Some(finding.help(format!("write `{text}`")).fix(patch.safe([name.replace(text)])))
 }
 
 fn successor(api: &Api) -> Option<&'static str> {

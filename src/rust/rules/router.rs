@@ -31,10 +31,7 @@ fn lost_router<'a>(model: &Model<'a>, attribute: Node<'a>, router: &'a str) -> O
     }
     let setting = format!("router = self.{router}");
     let (severity, message) = match difference {
-        Some(_) if was_used || !origin.may_precede(3, 0) => {
-            (Severity::Error, "so what was added to the field is lost, and what was removed is back")
-        }
-        Some(_) => (Severity::Warning, "so what is added to the field or removed from it has no effect"),
+        Some(_) => (Severity::Error, "so what was added to the field is lost, and what was removed is back"),
         None => (Severity::Warning, "and builds it anew for each request"),
     };
     let message =
@@ -93,7 +90,7 @@ fn missing_lookup<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding>
     let edit = opening.location().insert_after(layout::rendered(block, &format!("\n{method}\n")));
     let message = format!("`#[tool_handler]` now calls `get` on its router, which `{}` lacks", router.name());
     let finding = Finding::error(Rule::RmcpMacroSyntax, attribute.location(), message);
-    Some(finding.help("implement `get_tool` in this block").fix(patch.finish([edit])))
+    Some(finding.help("implement `get_tool` in this block").fix(patch.safe([edit])))
 }
 
 fn empty_router(attribute: Node) -> Option<Finding> {

@@ -1,47 +1,49 @@
 //! `rmcp-session-id`: a handler that tells its clients apart by the `Mcp-Session-Id` header.
 
 use super::peer::is_only_logged;
-use super::state;
+use super::{Context, state, under_rule, value};
 use crate::finding::{Finding, Severity};
+use crate::protocol::{findings, header};
 use crate::rule::Rule;
 use crate::rust::model::Model;
-use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
-pub fn check<'a>(context: &Context<'a, '_>) {
+pub fn check(context: &Context) {
     let model = context.model;
-    if !model.files().any(|file| ["ession-id", "ession-Id", "SESSION_ID"].iter().any(|part| file.contains(part))) {
+    let endings = ["ession-id", "ession-Id", "ession-ID", "SESSION-ID", "SESSION_ID"];
+    if !model.files().any(|file| endings.iter().any(|ending| file.contains(ending))) {
         return;
     }
-    let is_lookup =
-        |call: &Node<'a>| call.calls(&["get"]) && call.arguments().pop().is_some_and(|key| is_header(model, key));
-    let reached = model.reach(model.request_handlers());
-    let lookups =
-        reached.into_iter().flat_map(Node::descendants).filter(is_lookup).filter(|&call| !is_only_logged(call));
-    context.report_all(lookups.filter_map(|call| finding(model, call)));
+    for node in model.possible_reach(model.request_handlers()).into_iter().flat_map(Node::descendants) {
+        if let Some(key) = looked_up_key(node).filter(|&key| is_header(model, key) && !is_only_logged(node)) {
+            context.report_all(finding(model, key));
+        }
+    }
+}
+
+/// The key of `headers.get(key)` or `headers[key]`.
+fn looked_up_key(lookup: Node) -> Option<Node> {
+    match lookup.kind() {
+        METHOD_CALL_EXPR if lookup.calls(&["get", "get_all", "remove"]) => lookup.arguments().pop(),
+        INDEX_EXPR => lookup.expressions().nth(1),
+        _ => None,
+    }
 }
 
 fn is_header<'a>(model: &Model<'a>, key: Node<'a>) -> bool {
-    let constant = key.path().and_then(|path| model.own(path)?.only(CONST)?.expression());
-    constant.unwrap_or(key).string().is_some_and(|text| text.eq_ignore_ascii_case("mcp-session-id"))
-        || key.path().is_some_and(|path| model.is(path, "HEADER_SESSION_ID"))
+    value::text_of(model, key).is_some_and(|text| text.eq_ignore_ascii_case(header::SESSION))
 }
 
-fn finding<'a>(model: &Model<'a>, lookup: Node<'a>) -> Option<Finding> {
-    let function = lookup.enclosing(FN)?;
-    let users =
-        model.callers(function).into_iter().filter(|&call| !is_only_logged(call)).filter_map(|call| call.enclosing(FN));
-    let write = [function].into_iter().chain(users).find_map(state::first_write);
-    let severity = if write.is_some() { Severity::Error } else { Severity::Warning };
-    let message = "a 2026-07-28 client sends no `Mcp-Session-Id`, so what is kept under it is lost or shared by all";
-    let mut finding = Finding::new(Rule::RmcpSessionId, severity, lookup.arguments().pop()?.location(), message);
-    if let Some(write) = write {
-        finding = finding.label(write.location(), "state is changed here");
-    }
-    Some(
-        finding.help(
-            "give the client a handle that it passes as a tool argument, or use the identity that it signed in with",
-        ),
-    )
+fn finding<'a>(model: &Model<'a>, key: Node<'a>) -> Option<Finding> {
+    let function = key.enclosing(FN)?;
+    let calls = model.callers(function).into_iter().filter(|&call| !is_only_logged(call));
+    let users = [function].into_iter().chain(calls.filter_map(|call| call.enclosing(FN)));
+    let finding = match model.reach(users).into_iter().find_map(state::first_write) {
+        Some(write) => {
+            findings::session_id(Severity::Error, key.location()).label(write.location(), "state is changed here")
+        }
+        None => Finding { is_undecided: true, ..findings::session_id(Severity::Warning, key.location()) },
+    };
+    Some(under_rule(Rule::RmcpSessionId, finding))
 }

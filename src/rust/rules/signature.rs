@@ -63,7 +63,7 @@ fn notification<'a>(model: &Model<'a>, method: Node<'a>, role: &'a str) -> Optio
     NOTIFICATIONS.iter().find(|&&(name, count)| method.name() == name && method.parameters().len() == count)?;
     let mut patch = Patch::at(model, method);
     let parameter = format!("_context: {}<{}>", patch.name("service::NotificationContext"), patch.name(role));
-    let edits = patch.finish(appended(method.child(PARAM_LIST)?, &parameter)).map(|fix| fix.edits);
+    let edits = patch.safe(appended(method.child(PARAM_LIST)?, &parameter)).map(|fix| fix.edits);
     Some(error(method, "a notification now comes with a context", &format!("add `{parameter}`"), edits))
 }
 

@@ -1,30 +1,12 @@
 //! Values that can change behind a shared reference, which is the only way a handler can keep state.
 
+use crate::rust::api::STD;
 use crate::rust::model::{Model, Type};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
-const WRITING: [&str; 14] = [
-    "lock",
-    "write",
-    "store",
-    "swap",
-    "fetch_add",
-    "fetch_sub",
-    "insert",
-    "set",
-    "replace",
-    "push",
-    "entry",
-    "borrow_mut",
-    "send",
-    "get_or_init",
-];
-
 pub fn is_cell(name: &str) -> bool {
-    name.starts_with("Atomic")
-        || ["Mutex", "RwLock", "DashMap", "DashSet", "OnceLock", "OnceCell", "RefCell", "ArcSwap", "ArcSwapOption"]
-            .contains(&name)
+    name.starts_with("Atomic") || STD.cells.has(name)
 }
 
 /// Whether a type is a cell, holds one, or is an alias of such a type.
@@ -66,7 +48,26 @@ pub fn first_write(code: Node) -> Option<Node> {
         "lock" => !call.expression().is_some_and(is_only_read),
         _ => true,
     };
-    code.descendants().find(|node| node.calls(&WRITING) && is_write(node) && is_lasting(node))
+    code.descendants_of(METHOD_CALL_EXPR)
+        .find(|call| STD.writing_methods.has(call.name()) && is_write(call) && is_lasting(call))
+}
+
+/// A statement that calls something unknown on a field of `self`, for its effect alone.
+pub fn first_possible_write<'a>(model: &Model<'a>, code: Node<'a>) -> Option<Node<'a>> {
+    let is_on_field = |value: &Node| {
+        let field = value.chain().filter(|link| link.is(FIELD_EXPR)).last();
+        field.and_then(Node::expression).is_some_and(|owner| owner.text() == "self")
+    };
+    let has_unknown_call =
+        |value: &Node<'a>| value.chain().any(|link| link.is(METHOD_CALL_EXPR) && model.callee(link).is_none());
+    code.descendants_of(EXPR_STMT).filter_map(Node::expression).filter(is_on_field).find(has_unknown_call)
+}
+
+/// Whether a field is only filled on first use, so that a new one costs time and loses nothing.
+pub fn is_only_initialized<'a>(model: &Model<'a>, field: Node<'a>) -> bool {
+    let initializes =
+        |access: Node| access.next_in_chain().is_some_and(|call| call.calls(&["get_or_init", "get_or_try_init"]));
+    !field.is(TUPLE_FIELD) && model.accesses(field.enclosing(STRUCT), field.name()).all(initializes)
 }
 
 /// Whether code may change what this field of a struct holds.

@@ -33,7 +33,7 @@ fn marked_block<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
     let new = successor(model, &mut patch, attribute.parent().only(IMPL)?);
     let finding =
         Finding::error(Rule::RmcpMacroSyntax, attribute.location(), "`#[tool]` no longer goes on an impl block");
-    Some(finding.help(format!("write `{new}`")).fix(patch.finish([attribute.replace(new)])))
+    Some(finding.help(format!("write `{new}`")).fix(patch.safe([attribute.replace(new)])))
 }
 
 /// The impl block of a `tool_box!` that an attribute can replace: one that lists just the block's tools, or `@derive`.
@@ -52,7 +52,7 @@ fn listed_tools<'a>(model: &Model<'a>, path: Node<'a>) -> Option<Finding> {
     let new = successor(model, &mut patch, block);
     let attribute = block.location().insert_before(layout::rendered(block, &format!("{new}\n")) + block.indentation());
     let finding = Finding::error(Rule::RmcpMacroSyntax, path.location(), "rmcp 3 has no `tool_box!`");
-    Some(finding.help(format!("put `{new}` on the block")).fix(patch.finish([attribute, item_removal(path.parent())])))
+    Some(finding.help(format!("put `{new}` on the block")).fix(patch.safe([attribute, item_removal(path.parent())])))
 }
 
 /// `Self::tool_box()`, which the old macros wrote.

@@ -66,10 +66,10 @@ fn parameters<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Finding> {
                     .map(|(argument, label)| argument.location().insert_before(format!("{label}: "))),
             );
         }
-        patch.add(caller.finish([given.last()?.location().insert_after(if is_whole { ")" } else { " })" })])?.edits);
+        patch.add(caller.safe([given.last()?.location().insert_after(if is_whole { ")" } else { " })" })])?.edits);
     }
     let fix =
-        patch.finish([]).filter(|_| is_adjacent && is_reachable && (is_whole || function.enclosing(IMPL).is_some()));
+        patch.safe([]).filter(|_| is_adjacent && is_reachable && (is_whole || function.enclosing(IMPL).is_some()));
     Some(finding.help("derive `Deserialize` and `JsonSchema` for a struct of the arguments, and take `Parameters(arguments): Parameters<ThatStruct>`").fix(fix))
 }
 

@@ -1,46 +1,34 @@
 //! What can be told of an expression without types, when a fix moves it or converts it.
 
+use crate::protocol::header;
+use crate::rust::api::STD;
+use crate::rust::model::Model;
 use crate::rust::patch::layout;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
-/// Functions and methods that take their result's type from where it goes.
-const OPEN_ENDED: [&str; 15] = [
-    "collect",
-    "deserialize",
-    "from_reader",
-    "from_slice",
-    "from_str",
-    "from_value",
-    "into",
-    "json",
-    "parse",
-    "sum",
-    "try_into",
-    "get",
-    "try_get",
-    "as_ref",
-    "extract",
-];
-/// Methods that do not consume or change their receiver.
-const READING: [&str; 16] = [
-    "clone",
-    "to_string",
-    "to_owned",
-    "as_ref",
-    "as_str",
-    "as_deref",
-    "len",
-    "is_empty",
-    "iter",
-    "get",
-    "display",
-    "to_vec",
-    "is_some",
-    "is_none",
-    "name",
-    "description",
-];
+/// The string that an expression stands for: a literal or a constant, also in `HeaderName::from_static(…)` and the like.
+pub fn text_of<'a>(model: &Model<'a>, value: Node<'a>) -> Option<&'a str> {
+    let inner = |value: &Node<'a>| match value.kind() {
+        PATH_EXPR => model.own(value.path()?).filter(|item| matches!(item.kind(), CONST | STATIC))?.expression(),
+        CALL_EXPR if ["from_static", "from"].contains(&value.name()) => value.arguments().pop(),
+        METHOD_CALL_EXPR if value.calls(&["into", "parse", "to_owned", "to_string", "unwrap"]) => value.expression(),
+        REF_EXPR | TRY_EXPR => value.expression(),
+        _ => None,
+    };
+    let innermost = std::iter::successors(Some(value), inner).take(8).last()?;
+    match innermost.path().and_then(|path| model.api(path)).map(|api| api.name) {
+        Some("HEADER_SESSION_ID") => Some(header::SESSION),
+        Some("HEADER_MCP_PROTOCOL_VERSION") => Some(header::VERSION),
+        Some("HEADER_MCP_METHOD") => Some(header::METHOD),
+        Some("HEADER_MCP_NAME") => Some(header::NAME),
+        _ => innermost.string(),
+    }
+}
+
+fn is_inferred_anywhere(code: Node) -> bool {
+    code.descendants_of(IDENT).any(|word| STD.inferred_from_use.has(word.text()))
+}
 
 /// Whether an expression has a type without help from its place, so that it can be passed as `impl Into<_>`.
 pub fn has_own_type(value: Node) -> bool {
@@ -51,7 +39,7 @@ fn has_type_within(value: Node, depth: usize) -> bool {
     let Some(depth) = depth.checked_sub(1) else { return false };
     let typed = |node| has_type_within(node, depth);
     let is_open = |call: Node| {
-        OPEN_ENDED.contains(&call.name())
+        STD.inferred_from_use.has(call.name())
             && call.child(GENERIC_ARG_LIST).is_none()
             && !call.path().is_some_and(|path| path.text().contains("::<"))
     };
@@ -67,12 +55,12 @@ fn has_type_within(value: Node, depth: usize) -> bool {
             value.expression().is_some_and(typed)
         }
         METHOD_CALL_EXPR if value.calls(&["map", "and_then"]) => {
-            !value.arguments().iter().any(|argument| argument.mentions(&OPEN_ENDED))
+            !value.arguments().into_iter().any(is_inferred_anywhere)
         }
         METHOD_CALL_EXPR => !is_open(value),
         CALL_EXPR => match value.path().and_then(Node::path).map(Node::name) {
             Some("Default" | "Into" | "From") => false,
-            _ if value.name().starts_with("spawn") => !value.mentions(&OPEN_ENDED),
+            _ if value.name().starts_with("spawn") => !is_inferred_anywhere(value),
             Some("Arc" | "Box" | "Cow") => value.arguments().into_iter().all(typed),
             _ => !is_open(value),
         },
@@ -141,7 +129,7 @@ fn places<'a>(value: Node<'a>) -> Vec<(&'a str, bool)> {
             std::iter::successors(Some(variable), |node| node.parent().only(FIELD_EXPR)).last().unwrap_or(variable);
         let is_formatted = place.parent().parent().only(MACRO_CALL).is_some_and(|call| call.name() != "vec");
         let reads = |user: Node| {
-            user.calls(&READING)
+            (user.is(METHOD_CALL_EXPR) && STD.reading_methods.has(user.name()))
                 || (user.is(REF_EXPR) && user.child(MUT_KW).is_none())
                 || (place.text() == "self" && user.is(METHOD_CALL_EXPR))
         };
@@ -151,7 +139,7 @@ fn places<'a>(value: Node<'a>) -> Vec<(&'a str, bool)> {
 }
 
 /// A name that the code does not use yet.
-pub fn fresh_name(wanted: &str, code: Node) -> String {
+pub fn free_name(wanted: &str, code: Node) -> String {
     let is_free = |name: &String| {
         !code.descendants().any(|node| {
             (node.is(PATH_EXPR) && node.text() == name)

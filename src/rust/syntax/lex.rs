@@ -66,6 +66,14 @@ struct Level {
     /// Operators and keywords whose operand is parsed by recursion.
     prefixes: usize,
     angles: usize,
+    /// The two counts above, as they were at the last `if`. Its `else` ends what its condition opened.
+    at_last_if: (usize, usize),
+}
+
+impl Level {
+    fn end_statement(&mut self) {
+        *self = Self { opening: self.opening, outside: self.outside, ..Self::default() };
+    }
 }
 
 fn pair_brackets(source: &Source, tokens: &mut [Token]) -> Result<(), Problem> {
@@ -87,16 +95,22 @@ fn pair_brackets(source: &Source, tokens: &mut [Token]) -> Result<(), Problem> {
                 opening.width = (index - level.opening) as u32;
                 let closed = outer.pop().filter(|_| is_pair);
                 level = closed.ok_or_else(|| invalid(source, start as usize, "this bracket closes nothing"))?;
-                if kind == R_CURLY && next != Some(ELSE_KW) {
-                    (level.prefixes, level.angles) = (0, 0);
+                match (kind, next) {
+                    (R_CURLY, Some(ELSE_KW)) => (level.prefixes, level.angles) = level.at_last_if,
+                    (R_CURLY, _) => level.end_statement(),
+                    _ => {}
                 }
             }
-            SEMICOLON => (level.prefixes, level.angles) = (0, 0),
+            SEMICOLON => level.end_statement(),
+            IF_KW => {
+                level.prefixes += 1;
+                level.at_last_if = (level.prefixes, level.angles);
+            }
             COMMA => level.prefixes = 0,
             L_ANGLE if !previous.is_literal() => level.angles += 1,
             R_ANGLE if previous != MINUS => level.angles = level.angles.saturating_sub(1),
-            R_ANGLE | EQ | AT | ELSE_KW | RETURN_KW | BREAK_KW | YIELD_KW | BECOME_KW | IF_KW | MATCH_KW | WHILE_KW
-            | FOR_KW | BOX_KW | IMPL_KW | DYN_KW => level.prefixes += 1,
+            R_ANGLE | EQ | AT | RETURN_KW | BREAK_KW | YIELD_KW | BECOME_KW | MATCH_KW | WHILE_KW | FOR_KW | BOX_KW
+            | IMPL_KW | DYN_KW => level.prefixes += 1,
             BANG | MINUS | STAR | AMP | PIPE | DOT if !follows_operand => level.prefixes += 1,
             _ => {}
         }
@@ -115,5 +129,9 @@ pub fn invalid(source: &Source, offset: usize, cause: &str) -> Problem {
 }
 
 pub fn too_deep(source: &Source, offset: usize) -> Problem {
-    Problem::at(source, offset, format!("nested deeper than the limit of {MAX_NESTING} levels"))
+    Problem::at(
+        source,
+        offset,
+        format!("nested deeper than the limit of {MAX_NESTING} levels, where each `else if` is one"),
+    )
 }

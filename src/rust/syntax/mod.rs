@@ -1,5 +1,6 @@
 //! A file's syntax tree. rust-analyzer's parser builds it, and the arguments of macros are parsed into it as well.
 
+mod inclusion;
 mod lex;
 mod node;
 mod parse;
@@ -15,6 +16,7 @@ use rustc_hash::FxHashMap;
 use crate::finding::Problem;
 use crate::source::Source;
 use crate::tree::{self, Tree};
+pub use inclusion::{names_files_by_path, normalized};
 pub use node::Node;
 
 pub struct File {
@@ -94,4 +96,16 @@ impl File {
 pub fn validate(source: &Arc<Source>) -> Result<(), Problem> {
     File::parse(source)?;
     syn::parse_file(source.text()).map(drop).map_err(|error| Problem::new(source.path(), error))
+}
+
+/// The words that follow a keyword, in comments and strings too: a superset of what the text declares with it.
+pub fn words_after<'a>(text: &'a str, keyword: &'a str) -> impl Iterator<Item = &'a str> {
+    memchr::memmem::find_iter(text.as_bytes(), keyword.as_bytes()).filter_map(move |start| {
+        let rest = text[start + keyword.len()..].strip_prefix(char::is_whitespace)?.trim_start();
+        rest.split(|letter| !is_word_part(letter) && letter != '#').next()
+    })
+}
+
+pub fn is_word_part(letter: char) -> bool {
+    letter.is_alphanumeric() || letter == '_'
 }

@@ -40,7 +40,7 @@ pub fn rewrite(literal: Node, name: &str, shape: &Struct, fields: &[Field]) -> O
     if assigned.is_empty() && comments.is_empty() {
         return Some(layout::replacement(literal, &first(room, below)));
     }
-    let variable = value::fresh_name(&variable_name(name), literal);
+    let variable = value::free_name(&variable_name(name), literal);
     let is_assigned = |owner: &Option<Node>| assigned.iter().any(|field| Some(field.node) == *owner);
     let mut lines: Vec<_> = comments.extract_if(.., |(owner, _)| !is_assigned(owner)).map(|(_, text)| text).collect();
     let binding = format!("let mut {variable} = ");

@@ -103,7 +103,7 @@ fn closed<'a>(model: &Model<'a>, literal: Node<'a>, name: &'a str, shape: &'stat
             let edit = construct::rewrite(literal, name, shape, &fields);
             finding
                 .help(start.unwrap_or_else(|| "get it from rmcp, which alone can build one".to_owned()))
-                .fix(edit.and_then(|edit| patch.finish([edit])))
+                .fix(edit.and_then(|edit| patch.safe([edit])))
         }
         Err(obstacle) => finding
             .label(obstacle.location(), "this field has no counterpart that can be written for you")

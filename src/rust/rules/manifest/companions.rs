@@ -1,10 +1,8 @@
 //! `rmcp-companion`: other crates, and the compiler, that must suit rmcp 3.
 
-use semver::Version;
-
 use crate::finding::{Finding, Fix, Location, Safety, Severity};
 use crate::rule::Rule;
-use crate::rust::cargo::{Dependency, Locked};
+use crate::rust::cargo::{Dependency, Locked, Package};
 use crate::rust::model::{Meaning, Model, Type};
 use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
@@ -28,10 +26,8 @@ pub fn check(context: &Context) {
     let model = context.model;
     for (package, rmcp) in model.cargo.declarations("rmcp") {
         let companion = |name| package.dependency(name).or(package.shared.iter().find(|shared| shared.package == name));
-        let is_leaving = |major, minor| {
-            rmcp.floor().is_none_or(|floor| floor.major < 3) && model.cargo.origin(rmcp).may_precede(major, minor)
-        };
-        context.report_all(companion("schemars").filter(|_| is_leaving(0, 3)).and_then(old_schemars));
+        let had_old_schemars = rmcp.allowed().may_precede(3, 0) && model.origin_of_package(package).may_precede(0, 3);
+        context.report_all(companion("schemars").filter(|_| had_old_schemars).and_then(old_schemars));
         context.report_all(companion("reqwest").and_then(|reqwest| old_reqwest(model, reqwest)));
     }
     if model.cargo.declarations("rmcp").next().is_some() {
@@ -43,6 +39,7 @@ pub fn check(context: &Context) {
         context.report_all(model.cargo.toolchains.iter().filter_map(|channel| old_rust(channel, Severity::Error)));
     }
     context.report_all(model.cargo.locked.iter().filter_map(|locked| second_rmcp(model, locked)));
+    context.report_all(model.cargo.packages.iter().flat_map(|package| unlocked_extensions(model, package)));
     context.report_all(model.method_calls("serve").filter_map(|call| foreign_handler(model, call)));
     context.report_all(
         model
@@ -66,7 +63,7 @@ fn old_rust(version: &Location, severity: Severity) -> Option<Finding> {
 }
 
 fn old_schemars(schemars: &Dependency) -> Option<Finding> {
-    let version = schemars.version.clone().filter(|_| schemars.ceiling().major == 0)?;
+    let version = schemars.version.clone().filter(|_| schemars.allowed().precedes(1, 0))?;
     let renamed = schemars.features.iter().filter_map(|feature| {
         let (old, new) = SCHEMARS_FEATURES.iter().find(|(old, _)| feature.text().trim_matches(['"', '\'']) == *old)?;
         Some(feature.clone().replace(feature.text().replace(old, new)))
@@ -95,13 +92,13 @@ fn old_schema_api<'a>(model: &Model<'a>, path: Node<'a>) -> Option<Finding> {
 }
 
 fn old_reqwest<'a>(model: &Model<'a>, reqwest: &Dependency) -> Option<Finding> {
-    let version = reqwest.version.clone().filter(|_| reqwest.ceiling() < Version::new(0, 13, 0))?;
+    let version = reqwest.version.clone().filter(|_| reqwest.allowed().precedes(0, 13))?;
     let takers = [("StreamableHttpClientTransport", "with_client"), ("AuthClient", "new")];
     let calls = takers.into_iter().flat_map(|(name, member)| model.uses_of(name, Some(member))).filter_map(Node::call);
     let is_reqwest = |&call: &Node<'a>| {
         call.file.root().mentions(&["reqwest"])
             && model.package(call).is_some_and(|package| {
-                package.dependency("reqwest").is_some_and(|own| own.ceiling() == reqwest.ceiling())
+                package.dependency("reqwest").is_some_and(|own| own.allowed().newest == reqwest.allowed().newest)
             })
     };
     let handover = calls.into_iter().find(is_reqwest)?;
@@ -119,9 +116,9 @@ fn second_rmcp(model: &Model, locked: &Locked) -> Option<Finding> {
     let version = locked.rmcp.as_ref().filter(|version| locked.is_foreign && version.major < 3)?;
     let (package, dependency) =
         model.cargo.declarations(&locked.name).find(|(package, _)| package.dependency("rmcp").is_some())?;
-    let rmcp = package.dependency("rmcp")?;
     // Where the two differed already, no value of one is passed to the other.
-    let was_shared = model.cargo.origin(rmcp).precedes(version.major, version.minor + 1) && !dependency.is_for_tests;
+    let was_shared =
+        model.origin_of_package(package).precedes(version.major, version.minor + 1) && !dependency.is_for_tests;
     let message = format!(
         "`{}` {} is built on rmcp {version}, whose types and traits are not those of rmcp 3",
         locked.name, locked.version
@@ -138,6 +135,26 @@ fn second_rmcp(model: &Model, locked: &Locked) -> Option<Finding> {
             locked.name
         )),
     )
+}
+
+/// Crates such as `rmcp-actix-web` are published for one release of rmcp, and only a lock file shows for which.
+fn unlocked_extensions(model: &Model, package: &Package) -> Vec<Finding> {
+    let is_moving = package.dependency("rmcp").is_some() && model.origin_of_package(package).precedes(3, 0);
+    if !is_moving || !model.cargo.locked.is_empty() {
+        return Vec::new();
+    }
+    let is_extension = |dependency: &&Dependency| {
+        let name = dependency.package.as_str();
+        let is_own = model.cargo.packages.iter().any(|own| own.name == name);
+        name.split(['-', '_']).any(|word| word == "rmcp") && !["rmcp", "rmcp-macros"].contains(&name) && !is_own
+    };
+    let finding = |dependency: &Dependency| {
+        let name = &dependency.package;
+        let message = format!("`{name}` extends the old rmcp, and no `Cargo.lock` shows that it suits rmcp 3");
+        let help = format!("move to a release of `{name}` that is built on rmcp 3, and run `cargo build`");
+        Finding::error(Rule::RmcpCompanion, dependency.key.clone(), message).help(help)
+    };
+    package.dependencies.iter().filter(is_extension).map(finding).collect()
 }
 
 /// Without a lock file, a handler from another crate is the sign of a dependency on rmcp.

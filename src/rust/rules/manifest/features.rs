@@ -51,9 +51,11 @@ fn removed(model: &Model, dependency: &Dependency, feature: &Location) -> Option
 
 /// The features that rmcp used to turn on by itself.
 fn missing(model: &Model, package: &Package, rmcp: &Dependency) -> Vec<Finding> {
-    let origin = model.cargo.origin(rmcp);
+    let origin = model.origin_of_package(package);
     let has = |feature| rmcp.has_feature(feature);
-    let chrono = package.dependency("chrono").filter(|_| origin.may_precede(3, 0));
+    // rmcp turned on chrono's features until 3.12.
+    let crosses_3_12 = origin.may_precede(3, 12) && !rmcp.allowed().may_precede(3, 12);
+    let chrono = package.dependency("chrono").filter(|_| origin.may_precede(3, 0) || crosses_3_12);
     let had_http_client = has("transport-streamable-http-client") && has("reqwest") && origin.precedes(0, 7);
     let had_tls = has(HTTP_CLIENT) && origin.precedes(0, 13);
     let needs = [

@@ -3,9 +3,8 @@
 mod companions;
 mod features;
 
-use semver::Version;
-
-use crate::finding::{Finding, Fix, Safety};
+use crate::finding::{Finding, Fix, Location, Safety};
+use crate::protocol::VERSION;
 use crate::rule::Rule;
 use crate::rust::api::TARGET;
 use crate::rust::cargo::Dependency;
@@ -59,28 +58,37 @@ pub fn is_held_back(model: &Model) -> bool {
 
 /// Whether some manifest lets cargo choose a release before this one.
 pub fn admits_before(model: &Model, major: u64, minor: u64) -> bool {
-    declarations(model).any(|dependency| dependency.floor().is_none_or(|floor| floor < Version::new(major, minor, 0)))
+    declarations(model).any(|dependency| dependency.allowed().may_precede(major, minor))
 }
 
 pub fn target() -> String {
     format!("\"{}.{}\"", TARGET.major, TARGET.minor)
 }
 
+/// The fix that makes each manifest ask for the target. `None` if rmcp does not come from a registry.
+pub fn raised(model: &Model) -> Option<Fix> {
+    let behind = declarations(model).filter(|dependency| dependency.allowed().may_precede(TARGET.major, TARGET.minor));
+    let published_version =
+        |dependency: &Dependency| dependency.version.clone().filter(|_| dependency.source.is_none());
+    let versions: Option<Vec<_>> = behind.map(published_version).collect();
+    Some(raising(model, versions?))
+}
+
+fn raising(model: &Model, versions: Vec<Location>) -> Fix {
+    let moves_lock = !versions.is_empty() && !model.cargo.locked.is_empty();
+    let fix = Fix::safe(versions.into_iter().map(|version| version.replace(target())));
+    let note =
+        "The next `cargo build` moves rmcp in `Cargo.lock`. If it cannot resolve the versions, run `cargo update`.";
+    if moves_lock { fix.note(note) } else { fix }
+}
+
 fn old_requirement(model: &Model, dependency: &Dependency) -> Option<Finding> {
-    let version = dependency.version.clone()?;
-    if dependency.floor().is_some_and(|floor| floor.major >= TARGET.major) {
-        return None;
-    }
-    let state = if dependency.ceiling().major < TARGET.major { "keeps the crate on" } else { "allows" };
+    let allowed = dependency.allowed();
+    let version = dependency.version.clone().filter(|_| allowed.may_precede(TARGET.major, 0))?;
+    let state = if allowed.precedes(TARGET.major, 0) { "keeps the crate on" } else { "allows" };
     let message =
-        format!("`{}` {} {state} a release that does not speak 2026-07-28", dependency.package, version.text());
-    let is_locked = !model.cargo.locked.is_empty();
-    let mut fix = Fix::safe([version.clone().replace(target())]);
-    if is_locked {
-        fix = fix.note(
-            "The next `cargo build` moves rmcp in `Cargo.lock`. If it cannot resolve the versions, run `cargo update`.",
-        );
-    }
+        format!("`{}` {} {state} a release that does not speak {VERSION}", dependency.package, version.text());
+    let fix = raising(model, vec![version.clone()]);
     Some(Finding::error(Rule::RmcpRequirement, version, message).help(format!("write {}", target())).fix(fix))
 }
 

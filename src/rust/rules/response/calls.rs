@@ -127,5 +127,5 @@ fn read_response<'a>(model: &Model<'a>, call: Node<'a>, answering: &[Node<'a>]) 
     };
     let message = format!("this now gives a `{}`, and the code expects a `{}`", kind.response, kind.result);
     let finding = Finding::error(Rule::RmcpResponseType, call.name_node().unwrap_or(call).location(), message);
-    Some(finding.help(format!("match on `{}::Complete(result)`", kind.response)).fix(patch.finish(edits)))
+    Some(finding.help(format!("match on `{}::Complete(result)`", kind.response)).fix(patch.safe(edits)))
 }

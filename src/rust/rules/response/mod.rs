@@ -84,11 +84,11 @@ fn old_signature<'a>(model: &Model<'a>, kind: Kind, function: Node<'a>) -> Optio
     };
     let message = format!("`{}` must now return a `{}`", function.name(), kind.response);
     let finding = Finding::error(Rule::RmcpResponseType, written.unwrap_or(declared).location(), message);
-    Some(finding.help("change the return type, and convert each result with `.into()`").fix(patch.finish(edits)))
+    Some(finding.help("change the return type, and convert each result with `.into()`").fix(patch.safe(edits)))
 }
 
 /// Whether the body calls a macro of the project that may return a result.
-fn hides_exit<'a>(model: &Model<'a>, body: Node<'a>) -> bool {
+pub fn hides_exit<'a>(model: &Model<'a>, body: Node<'a>) -> bool {
     let definitions =
         body.descendants_of(MACRO_CALL).flat_map(|call| model.named(call.name())).filter(|node| node.is(MACRO_RULES));
     definitions.into_iter().any(|rules| rules.text().contains("return Ok"))
@@ -150,7 +150,7 @@ fn old_route<'a>(model: &Model<'a>, kind: Kind, handler: Node<'a>) -> Option<Fin
         })
         .collect();
     let is_declared = closure.declared_type().is_some();
-    (is_old && !edits.is_empty()).then(|| finding.fix(patch.finish(edits).filter(|_| !is_declared)))
+    (is_old && !edits.is_empty()).then(|| finding.fix(patch.safe(edits).filter(|_| !is_declared)))
 }
 
 fn is_boxed(future: Node) -> bool {

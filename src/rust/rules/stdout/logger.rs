@@ -1,6 +1,7 @@
 //! Logging that goes to stdout.
 
-use crate::finding::{Finding, Fix, Safety};
+use crate::finding::{Finding, Fix, Safety, Severity};
+use crate::protocol::findings;
 use crate::rule::Rule;
 use crate::rust::model::{Meaning, Model};
 use crate::rust::patch::layout;
@@ -22,13 +23,8 @@ pub fn check<'a>(model: &Model<'a>, call: Node<'a>, start: Node<'a>) -> Option<F
     } else {
         Fix::safe(layout::suffixed(call, WRITER))
     };
-    let finding = Finding::error(Rule::RmcpStdout, path.location(), "this logs among the messages of a stdio server");
-    Some(
-        finding
-            .label(start.location(), "stdout carries the protocol")
-            .help(format!("build it with `{WRITER}`"))
-            .fix(fix),
-    )
+    let finding = findings::stray_stdout(Rule::RmcpStdout, Severity::Error, path.location(), "this logs");
+    Some(finding.label(start.location(), "the server starts here").help(format!("build it with `{WRITER}`")).fix(fix))
 }
 
 /// A formatter of tracing-subscriber writes to stdout unless it is told otherwise.

@@ -6,8 +6,10 @@ mod startup;
 use rustc_hash::FxHashSet;
 
 use crate::finding::{Finding, Fix, Safety, Severity};
+use crate::protocol::findings;
 use crate::rule::Rule;
-use crate::rust::rules::Context;
+use crate::rust::model::Model;
+use crate::rust::rules::{Context, undecided};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -26,32 +28,36 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     let all: FxHashSet<_> = startup.iter().chain(&helpers).copied().collect();
     context.report_all(all.iter().filter_map(|&call| logger::check(model, call, start)));
     certain.extend(startup.into_iter().filter(is_print));
-    let reached: FxHashSet<_> =
-        model.reach(handlers).into_iter().flat_map(prints).chain(all.into_iter().filter(is_print)).collect();
-    if reached.is_empty() {
+    let printed_from =
+        |code: Vec<Node<'a>>| code.into_iter().flat_map(prints).chain(all.iter().copied().filter(is_print));
+    let possible: FxHashSet<_> = printed_from(model.possible_reach(handlers.clone())).collect();
+    if possible.is_empty() {
         return;
     }
     // A crate that prints elsewhere has other modes, which may share a helper and want its output.
-    let printing = model.files().filter(|file| file.contains("println!")).filter_map(|file| file.root());
-    let has_other_modes = printing.flat_map(prints).any(|print| {
-        !reached.contains(&print) && !model.is_test(print) && !print.file.source.path().ends_with("build.rs")
-    });
-    let finding = |print: Node| {
-        let (severity, safety, condition) = match certain.contains(&print) || !has_other_modes {
-            true => (Severity::Error, Safety::Safe, ""),
-            false => (Severity::Warning, Safety::Unsafe, " if the server gets here"),
-        };
-        let name = print.name_node()?;
-        let message = format!("`{}!` writes among the messages of a stdio server{condition}", name.text());
-        let finding = Finding::new(Rule::RmcpStdout, severity, name.location(), message)
-            .label(start.location(), "stdout carries the protocol");
-        Some(
-            finding
-                .help(format!("write `e{}!`", name.text()))
-                .fix(Fix::new(safety, [name.location().insert_before("e")])),
-        )
+    if !prints_elsewhere(model, &possible) {
+        certain.extend(printed_from(model.reach(handlers)));
+    }
+    context.report_all(possible.iter().filter_map(|&print| finding(print, start, certain.contains(&print))));
+}
+
+fn prints_elsewhere<'a>(model: &Model<'a>, in_server: &FxHashSet<Node<'a>>) -> bool {
+    let printing = model.files().filter(|file| file.contains("println!") && !file.source.path().ends_with("build.rs"));
+    let mut all = printing.filter_map(|file| file.root()).flat_map(prints);
+    all.any(|print| !in_server.contains(&print) && !model.is_test(print))
+}
+
+fn finding(print: Node, start: Node, is_certain: bool) -> Option<Finding> {
+    let name = print.name_node()?;
+    let writer = format!("`{}!` writes", name.text());
+    let finding = findings::stray_stdout(Rule::RmcpStdout, Severity::Error, name.location(), &writer)
+        .label(start.location(), "the server starts here")
+        .help(format!("write `e{}!`", name.text()));
+    let (finding, safety) = match is_certain {
+        true => (finding, Safety::Safe),
+        false => (undecided(finding, "if the server gets here"), Safety::Unsafe),
     };
-    context.report_all(reached.iter().copied().filter_map(finding));
+    Some(finding.fix(Fix::new(safety, [name.location().insert_before("e")])))
 }
 
 fn is_standard_pair(transport: Node) -> bool {

@@ -17,6 +17,7 @@ struct Editor;
 impl Editor {
     #[tool(description = "Asks the user for a title.")]
     async fn name(&self, context: RequestContext<RoleServer>) -> String {
+        tokio::task::yield_now().await;
         outcome(context.peer.elicit::<Title>("Which title?").await) //~ rmcp-client-request
     }
 

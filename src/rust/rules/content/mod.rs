@@ -1,9 +1,12 @@
 //! `rmcp-annotated`: content and resources are no longer wrapped in `Annotated`, and prompts hold plain blocks.
 
-use super::value;
+mod raw;
+
+use super::member::IF_OF_RMCP;
+use super::{undecided, value};
 use crate::finding::{Edit, Finding, Fix};
 use crate::rule::Rule;
-use crate::rust::model::{Model, Type};
+use crate::rust::model::Model;
 use crate::rust::patch::{Patch, import_removal, layout};
 use crate::rust::rules::Context;
 use crate::rust::syntax::Node;
@@ -23,14 +26,10 @@ const WRAPPED: [&str; 8] = [
 
 pub fn check(context: &Context) {
     let model = context.model;
-    context.report_all(model.named("raw").filter_map(|access| raw_field(model, access)));
+    raw::check(context);
     for name in ["no_annotation", "annotate", "optional_annotate"] {
         context.report_all(model.method_calls(name).filter_map(|call| annotating_call(model, call)));
     }
-    let matchers = model.references.iter().filter(|(_, api)| api.written == "RawContent" && api.member.is_some());
-    let mut subjects: Vec<_> = matchers.filter_map(|&(path, _)| subject_of(path)).collect();
-    subjects.dedup();
-    context.report_all(subjects.into_iter().filter_map(dereference));
     for (path, api) in &model.references {
         let user = path.parent();
         context.report_all(match (api.name, api.member, user.kind()) {
@@ -68,69 +67,19 @@ fn needless_import<'a>(model: &Model<'a>, import: Node<'a>, name: &str) -> Optio
     (!is_used).then(|| unwrapped(import, Some(vec![import_removal(import)])))
 }
 
-fn raw_field<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> {
-    let receiver = access.only(FIELD_EXPR)?.expression()?;
-    let is_wrapper = match model.type_of(receiver) {
-        Some(Type::Rmcp(name)) => WRAPPED.contains(&name),
-        Some(_) => false,
-        None => is_used_as_block(model, access),
-    };
-    // Nothing is left of `.map(|block| block.raw)`.
-    let closure = Some(access.parent())
-        .filter(|closure| receiver.variable().and_then(|own| own.enclosing(CLOSURE_EXPR)) == Some(*closure));
-    let map = closure.map(|closure| closure.parent().parent()).filter(|call| call.calls(&["map"]));
-    let (kept, whole) = map.and_then(|map| Some((map.expression()?, map))).unwrap_or((receiver, access));
-    is_wrapper.then(|| unwrapped(access, Some(vec![access.at(kept.end()..whole.end()).delete()])))
-}
-
-/// The value that is matched against a pattern with this path.
-fn subject_of(path: Node) -> Option<Node> {
-    let pattern = Some(path.parent()).filter(|pattern| matches!(pattern.kind(), TUPLE_STRUCT_PAT | RECORD_PAT))?;
-    let matcher = pattern.outer_nodes().find(|outer| !matches!(outer.kind(), OR_PAT | MATCH_ARM | MATCH_ARM_LIST))?;
-    matcher.expression().filter(|_| matches!(matcher.kind(), MATCH_EXPR | LET_EXPR | LET_STMT | TOKEN_TREE))
-}
-
-/// `&**block` and `block.deref()`, whose last step led from the wrapper to what it held.
-fn dereference(subject: Node) -> Option<Finding> {
-    let step = subject.only(REF_EXPR).and_then(Node::expression).unwrap_or(subject);
-    let inner =
-        step.expression().filter(|_| step.calls(&["deref"]) || (step.is(PREFIX_EXPR) && step.child(STAR).is_some()))?;
-    let origin = inner.chain().last()?.variable().map(Node::parent);
-    let is_raw = |code: Node| code.mentions(&["raw", "RawContent"]);
-    if is_raw(subject) || origin.is_some_and(|binder| matches!(binder.kind(), PARAM | LET_STMT) && is_raw(binder)) {
-        return None;
-    }
-    let edit = match inner.only(PREFIX_EXPR).and_then(Node::expression) {
-        _ if step.is(METHOD_CALL_EXPR) => step.replace(format!("&{}", inner.text())),
-        Some(reference) if subject.is(REF_EXPR) && subject.child(MUT_KW).is_none() => subject.replace(reference.text()),
-        _ => step.child(STAR)?.location().delete(),
-    };
-    let finding = Finding::error(Rule::RmcpAnnotated, step.location(), "a block no longer dereferences to its content");
-    Some(finding.help("match on the block itself").fix(Fix::safe([edit])))
-}
-
-/// Whether what is done with an untyped `x.raw` shows that it is rmcp's.
-fn is_used_as_block<'a>(model: &Model<'a>, access: Node<'a>) -> bool {
-    let is_block = |path: Node<'a>| model.api(path).is_some_and(|api| WRAPPED.contains(&api.name));
-    let user =
-        access.outer_nodes().find(|user| !matches!(user.kind(), REF_EXPR | PREFIX_EXPR) && !user.calls(&["clone"]));
-    let is_matched = user.is_some_and(|user| {
-        matches!(user.kind(), MATCH_EXPR | LET_EXPR | LET_STMT | TOKEN_TREE) && user.descendants_of(PATH).any(is_block)
-    });
-    let is_read = access.next_in_chain().is_some_and(|next| next.calls(&["as_text", "as_image", "as_resource"]));
-    let has_known_field = access
-        .next_in_chain()
-        .is_some_and(|next| ["uri", "uri_template", "name", "text", "mime_type", "description"].contains(&next.name()));
-    is_matched || is_read || (has_known_field && model.origin(access).precedes(2, 0) && !model.declares_field("raw"))
-}
-
 fn annotating_call<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
     let receiver = call.expression()?;
     if call.name() == "no_annotation" {
         let is_own = model.callee(call).is_some();
         return (!is_own).then(|| unwrapped(call, Some(vec![call.at(receiver.end()..call.end()).delete()])));
     }
-    let annotations = call.arguments().pop().filter(|_| model.holds(receiver, &WRAPPED))?;
+    let annotations = call.arguments().pop()?;
+    if !model.holds(receiver, &WRAPPED) {
+        let is_suspect = model.is_of_unknown_type(receiver)
+            && model.origin(call).may_precede(2, 0)
+            && model.declared(FN, call.name()).is_empty();
+        return is_suspect.then(|| undecided(unwrapped(call, None), IF_OF_RMCP));
+    }
     Some(unwrapped(call, annotated(model, call, receiver, annotations, call.name() == "optional_annotate")))
 }
 
@@ -205,7 +154,7 @@ fn annotated<'a>(
         }
         Some(given) if is_known => with(layout::operand(raw), given),
         None if !is_block && is_known => {
-            let name = value::fresh_name("inner", whole);
+            let name = value::free_name("inner", whole);
             lines.extend([
                 format!("let mut {name} = {};", layout::code(raw)),
                 format!("{name}.annotations = {};", layout::code(annotations)),
@@ -215,7 +164,7 @@ fn annotated<'a>(
         _ => return None,
     };
     let code = if lines.is_empty() { code } else { layout::block("{", &[lines, vec![code]].concat(), "}") };
-    Some(patch.finish([layout::replacement(whole, &code)])?.edits)
+    Some(patch.safe([layout::replacement(whole, &code)])?.edits)
 }
 
 /// `PromptMessageContent` had struct variants, and `ContentBlock` has tuple variants.
@@ -249,6 +198,6 @@ fn prompt_block<'a>(model: &Model<'a>, record: Node<'a>, variant: &str) -> Optio
     );
     let fix = code
         .filter(|_| field.is_some_and(|field| field.has_comments() == record.has_comments()))
-        .and_then(|code| patch.finish([layout::replacement(record, &code)]));
+        .and_then(|code| patch.safe([layout::replacement(record, &code)]));
     Some(finding.help(format!("write `ContentBlock::{variant}(content)`")).fix(fix))
 }

@@ -1,7 +1,7 @@
 //! Which state a closure or function makes anew each time that it runs.
 
-use super::state;
 use crate::rust::model::{Model, Type};
+use crate::rust::rules::state;
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 

@@ -1,0 +1,7 @@
+mod cors;
+
+use rmcp::transport::StreamableHttpService;
+
+pub fn service() {
+    StreamableHttpService::new(|| Ok(Notes), Default::default(), Default::default());
+}

@@ -1,0 +1,7 @@
+mod access;
+
+use rmcp::transport::StreamableHttpService;
+
+pub fn service() {
+    StreamableHttpService::new(|| Ok(Notes), Default::default(), Default::default());
+}

@@ -1,0 +1,18 @@
+use rmcp::model::CallToolResult;
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, tool, tool_router};
+
+pub struct Drafts;
+
+#[tool_router]
+impl Drafts {
+    #[tool(description = "Removes all.")]
+    async fn discard_every_draft(
+        &self,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResult, ErrorData> {
+        let reply = context.peer.elicit::<crate::Sure>("Sure?").await; //~ rmcp-client-request
+        reply.map_err(|_| ErrorData::invalid_request("not sure", None))?;
+        Ok(CallToolResult::success(Vec::new()))
+    }
+}

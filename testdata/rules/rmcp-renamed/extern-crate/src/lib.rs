@@ -1,0 +1,3 @@
+extern crate rmcp as mcp;
+
+pub mod replies;

@@ -1,0 +1,5 @@
+use mcp::model::Content; //~ rmcp-renamed
+
+pub fn greeting() -> Content { //~ rmcp-renamed
+    ::mcp::model::Content::text("good morning") //~ rmcp-renamed
+}
