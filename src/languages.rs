@@ -7,9 +7,10 @@ use std::path::Path;
 use crate::language::Language;
 use crate::source::Source;
 use crate::source::outline::Outline;
-use crate::{other_sdks, python, rust};
+use crate::{other_sdks, python, rust, typescript};
 
-pub const ALL: &[&dyn Language] = &[&python::PythonLanguage, &rust::RustLanguage, &other_sdks::OtherLanguages];
+pub const ALL: &[&dyn Language] =
+    &[&python::PythonLanguage, &rust::RustLanguage, &typescript::TypeScriptLanguage, &other_sdks::OtherLanguages];
 
 const MAX_SHEBANG_BYTES: u64 = 256;
 

@@ -21,6 +21,7 @@ mod runner;
 mod rust;
 mod source;
 mod tree;
+mod typescript;
 mod wording;
 
 pub use cli::run;

@@ -1,4 +1,4 @@
-//! `old-sdk`: TypeScript, Go and C# projects, of which only the manifest is read.
+//! `old-sdk`: Go and C# projects, of which only the manifest is read.
 
 mod read;
 
@@ -15,46 +15,30 @@ use read::{Dependency, dependencies};
 
 struct Sdk {
     packages: &'static [&'static str],
-    /// The first release that speaks 2026-07-28, if one does.
-    first_modern: Option<&'static str>,
+    /// The first release that speaks 2026-07-28.
+    first_modern: &'static str,
     upgrade: &'static str,
     trap: &'static str,
 }
 
-const TYPESCRIPT_TRAP: &str = "2026-07-28 is opt-in: serve with `createMcpHandler` or `serveStdio`, not `server.connect`. \
-    `elicitInput`, `createMessage` and `listRoots` fail for its clients, and there is no `sessionId`";
-
-const SDKS: [Sdk; 5] = [
-    Sdk {
-        packages: &["@modelcontextprotocol/sdk"],
-        first_modern: None,
-        upgrade: "move to `@modelcontextprotocol/server` or `@modelcontextprotocol/client` 2.0.0 or later\n\
-            the official codemod ports the API, though not the protocol: `npx @modelcontextprotocol/codemod@latest v1-to-v2 .`",
-        trap: TYPESCRIPT_TRAP,
-    },
-    Sdk {
-        packages: &["@modelcontextprotocol/server", "@modelcontextprotocol/client"],
-        first_modern: Some("2.0.0"),
-        upgrade: "move to 2.0.0 or later",
-        trap: TYPESCRIPT_TRAP,
-    },
+const SDKS: [Sdk; 3] = [
     Sdk {
         packages: &["github.com/modelcontextprotocol/go-sdk"],
-        first_modern: Some("1.7.0"),
+        first_modern: "1.7.0",
         upgrade: "move to v1.7.0 or later",
         trap: "over HTTP, 2026-07-28 needs `Stateless: true` in `StreamableHTTPOptions`. `Elicit`, `CreateMessage` and \
             `ListRoots` return an error for its clients, and `ServerSession.ID` no longer tells them apart",
     },
     Sdk {
         packages: &["github.com/mark3labs/mcp-go"],
-        first_modern: Some("1.0.0"),
+        first_modern: "1.0.0",
         upgrade: "move to v1.0.0 or later",
         trap: "`RequestElicitation`, `RequestSampling` and `RequestRoots` return an error for 2026-07-28 clients, \
             which also have no session to hold tools of their own",
     },
     Sdk {
         packages: &["ModelContextProtocol", "ModelContextProtocol.AspNetCore", "ModelContextProtocol.Core"],
-        first_modern: Some("2.0.0"),
+        first_modern: "2.0.0",
         upgrade: "move to 2.0.0 or later",
         trap: "2.0 is stateless by default over HTTP, and `ElicitAsync`, `SampleAsync` and `RequestRootsAsync` then throw: \
             ask with `InputRequiredException`",
@@ -70,7 +54,7 @@ impl Language for OtherLanguages {
 
     fn claims(&self, path: &Path) -> bool {
         let name = lowercase_name(path);
-        ["package.json", "go.mod", "directory.packages.props", "directory.build.props"].contains(&name.as_str())
+        ["go.mod", "directory.packages.props", "directory.build.props"].contains(&name.as_str())
             || name.ends_with(".csproj")
             || name.ends_with(".fsproj")
     }
@@ -130,7 +114,7 @@ fn may_name_sdk(text: &str) -> bool {
 }
 
 fn old_sdk(sdk: &Sdk, Dependency { name, version, location }: &Dependency) -> Option<Finding> {
-    let is_old = sdk.first_modern.is_none_or(|first| reaches(version, first) == Some(false));
+    let is_old = reaches(version, sdk.first_modern) == Some(false);
     let help = format!(
         "{}\n{}\nthis project's source was not read: test the running server with `mcp-migrate probe`",
         sdk.upgrade, sdk.trap
@@ -141,7 +125,7 @@ fn old_sdk(sdk: &Sdk, Dependency { name, version, location }: &Dependency) -> Op
 
 /// Whether a requirement installs the `first` release or a later one. `None` for a tag, a path or a variable.
 fn reaches(version: &str, first: &str) -> Option<bool> {
-    // npm takes the newest version in a range, while Go and NuGet take the lowest.
+    // Go and NuGet take the lowest version in a range.
     let lowest = version.trim_start_matches(['[', '(', 'v']).split([',', ']', '-', '+']).next()?;
     let installed = Range::parse(lowest).ok().filter(|_| lowest.contains(|c: char| c.is_ascii_digit()))?;
     Some(installed.allows_any(&Range::parse(format!(">={first}")).ok()?))

@@ -1,13 +1,10 @@
-//! The dependencies in `package.json`, `go.mod` and MSBuild files.
+//! The dependencies in `go.mod` and MSBuild files.
 
 use std::sync::Arc;
-
-use jsonc_parser::ast::Value;
 
 use crate::finding::{Location, Problem};
 use crate::project::lowercase_name;
 use crate::source::Source;
-use crate::source::json::parse_json;
 use crate::source::lines::lines;
 
 pub struct Dependency {
@@ -18,25 +15,9 @@ pub struct Dependency {
 
 pub fn dependencies(source: &Arc<Source>) -> Result<Vec<Dependency>, Problem> {
     match lowercase_name(source.path()).as_str() {
-        "package.json" => npm_dependencies(source),
         "go.mod" => Ok(go_dependencies(source)),
         _ => nuget_dependencies(source),
     }
-}
-
-fn npm_dependencies(source: &Arc<Source>) -> Result<Vec<Dependency>, Problem> {
-    let document = parse_json(source, source.text())?;
-    let tables = ["dependencies", "peerDependencies", "optionalDependencies", "devDependencies"]
-        .into_iter()
-        .filter_map(|key| document.as_ref().and_then(Value::as_object)?.get_object(key));
-    let dependencies = tables.flat_map(|table| &table.properties).filter_map(|property| {
-        Some(Dependency {
-            name: property.name.as_str().to_owned(),
-            version: property.value.as_string_lit()?.value.to_string(),
-            location: source.at(property.range.start..property.range.end),
-        })
-    });
-    Ok(dependencies.collect())
 }
 
 fn go_dependencies(source: &Arc<Source>) -> Vec<Dependency> {

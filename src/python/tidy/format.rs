@@ -50,7 +50,8 @@ impl<'a> Formatter<'a> {
 
     /// The shortest of the widths at which the formatter leaves most of the file's long lines alone.
     fn with_likeliest_width(self, widths: &[u16], lines: &[Line]) -> Self {
-        let is_long = |line: &&Line| line.code.len() < 400 && line.width() > self.width.into() && !line.is_docstring();
+        let is_long =
+            |line: &&Line| line.code.len() < 400 && line.width() > usize::from(self.width) && !line.is_docstring();
         let sample_count = if widths.len() > 1 { WIDTH_SAMPLES } else { 0 };
         let samples = Vec::from_iter(lines.iter().filter(is_long).take(sample_count));
         let mut best = (usize::MAX, self.clone());

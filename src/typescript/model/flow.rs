@@ -1,0 +1,286 @@
+//! Says, for each piece of syntax, how values flow through it.
+
+use super::graph::{ANY, Graph, Key, Slot, Use};
+use super::value::Value;
+use crate::typescript::syntax::{File, Import, Kind, Node};
+
+impl<'a> Graph<'a> {
+    pub fn add_file(&mut self, file: &'a File) {
+        let exports = self.slot(Key::Itself(file.root()));
+        self.add(exports, Value::Module(file.root()));
+        for node in file.root().descendants() {
+            self.add_node(node);
+        }
+    }
+
+    /// `target` is the file that the import leads to, if that is in the project.
+    pub fn add_import(&mut self, import: Import<'a>, target: Option<&'a File>) {
+        let key = target.map_or(Key::Constant(Value::Package(import.module())), |file| Key::Itself(file.root()));
+        let module = self.slot(key);
+        let (statement, program) = (import.specifier.parent(), import.specifier.file.root());
+        if let Some(expression) = import.expression() {
+            self.copy_to_node(module, expression);
+            if expression.passed_to().is_some_and(|call| call.callee_name() == "__exportStar") {
+                self.inherit(program, module);
+            }
+            return;
+        }
+        for item in import.items() {
+            let value = self.slot(Key::Node(item.local.binding().unwrap_or(item.local)));
+            self.on(module, Use::Load(item.name(), value));
+            if statement.is(Kind::ExportFromDeclaration) {
+                self.store(program, item.local.text(), value);
+            }
+        }
+        match statement.kind() {
+            Kind::ImportDeclaration => {
+                if let Some(name) = statement.child(Kind::ImportNamespaceSpecifier).and_then(Node::first_child) {
+                    self.copy_to_node(module, name);
+                }
+                if let Some(name) = statement.child(Kind::ImportDefaultSpecifier).and_then(Node::first_child) {
+                    let value = self.slot(Key::Node(name));
+                    let is_commonjs = target.is_some_and(|file| !file.has_module_syntax());
+                    self.on(module, if is_commonjs { Use::Copy(value) } else { Use::Load("default", value) });
+                }
+            }
+            Kind::ExportAllDeclaration => match statement.child(Kind::IdentifierName) {
+                Some(name) => self.store(program, name.text(), module),
+                None => self.inherit(program, module),
+            },
+            Kind::TSExternalModuleReference => {
+                self.copy_to_node(module, statement.parent().first_child().unwrap_or(statement))
+            }
+            Kind::TSImportType => {
+                let named = self.slot(Key::Node(statement));
+                self.on(module, Use::Load(statement.child(Kind::IdentifierName).map_or(ANY, Node::text), named));
+            }
+            _ => {}
+        }
+    }
+
+    fn inherit(&mut self, holder: Node<'a>, base: Slot) {
+        let bases = self.slot(Key::Bases(holder));
+        self.on(base, Use::Copy(bases));
+    }
+
+    fn copy_to_node(&mut self, source: Slot, node: Node<'a>) {
+        let target = self.slot(Key::Node(node.binding().unwrap_or(node)));
+        self.on(source, Use::Copy(target));
+    }
+
+    fn flow(&mut self, expression: Node<'a>, target: Key<'a>) -> Option<()> {
+        let source = self.slot_of(expression)?;
+        let target = self.slot(target);
+        self.on(source, Use::Copy(target));
+        Some(())
+    }
+
+    fn make(&mut self, node: Node<'a>, value: Value<'a>) -> Slot {
+        let slot = self.slot(Key::Node(node));
+        self.add(slot, value);
+        slot
+    }
+
+    fn add_node(&mut self, node: Node<'a>) -> Option<()> {
+        use Kind::*;
+        match node.kind() {
+            Function | ArrowFunctionExpression => self.add_function(node),
+            Class => self.add_class(node),
+            ObjectExpression => drop(self.make(node, Value::Object(node))),
+            ArrayExpression => self.add_array(node),
+            ObjectProperty | MethodDefinition | PropertyDefinition => self.add_property(node)?,
+            SpreadElement if node.parent().is(ObjectExpression) => {
+                self.flow(node.first_child()?, Key::Node(node.parent()))?
+            }
+            _ if node.is_member() => self.add_member(node)?,
+            CallExpression | NewExpression => self.add_call(node)?,
+            LogicalExpression | ConditionalExpression => {
+                let is_guarded = node.is(ConditionalExpression) || node.operator() == "&&";
+                for branch in node.children().skip(usize::from(is_guarded)) {
+                    self.flow(branch, Key::Node(node));
+                }
+            }
+            VariableDeclarator | FormalParameter | AssignmentPattern => self.add_declaration(node)?,
+            BindingProperty => {
+                let (pattern, target) = (self.slot(Key::Node(node.parent())), self.slot_of(node.value()?)?);
+                self.on(pattern, Use::Load(name_or_any(node), target));
+            }
+            ArrayPattern => {
+                for element in node.children() {
+                    let (list, target) = (self.slot(Key::Node(node)), self.slot_of(element)?);
+                    self.on(list, Use::Load(ANY, target));
+                }
+            }
+            AssignmentExpression => self.add_assignment(node)?,
+            ReturnStatement => self.flow(node.first_child()?, Key::Result(node.owner()))?,
+            ForOfStatement => {
+                let target = self.slot_of(node.first_child()?.first_child()?.pattern()?)?;
+                self.on_expression(node.children().nth(1)?, Use::Iterate(target));
+            }
+            TSAsExpression => {
+                let cast = self.slot(Key::Node(node));
+                self.annotate(node.children().last()?, cast);
+                self.flow(node.first_child()?, Key::Node(node))?;
+            }
+            TSTypeAliasDeclaration => {
+                let aliased = node.child(TSTypeReference)?.first_child()?;
+                self.flow(aliased, Key::Node(node.first_child()?.binding()?))?;
+            }
+            TSEnumDeclaration => {
+                let (text, name) = (self.slot(Key::Constant(Value::Text)), node.first_child()?.binding()?);
+                self.make(name, Value::Object(node));
+                for member in node.child(TSEnumBody)?.children().filter(|member| member.child(StringLiteral).is_some())
+                {
+                    self.store(node, member.first_child()?.text(), text);
+                }
+            }
+            ExportDeclaration | ExportNamedDeclaration | ExportDefaultDeclaration | TSExportAssignment => {
+                self.add_export(node)?;
+            }
+            _ => {}
+        }
+        Some(())
+    }
+
+    fn add_function(&mut self, function: Node<'a>) {
+        let slot = self.make(function, Value::Function(function));
+        if let Some(name) = function.child(Kind::BindingIdentifier) {
+            self.copy_to_node(slot, name);
+        }
+        if let Some(expression) = function.body().filter(|body| !body.is(Kind::FunctionBody)) {
+            self.flow(expression, Key::Result(function));
+        }
+        if let Some(annotation) = function.annotation() {
+            let result = self.slot(Key::Result(function));
+            self.annotate(annotation, result);
+        }
+    }
+
+    fn add_class(&mut self, class: Node<'a>) {
+        let slot = self.make(class, Value::Class(class));
+        if let Some(name) = class.child(Kind::BindingIdentifier) {
+            self.copy_to_node(slot, name);
+        }
+        let this = self.slot(Key::Itself(class));
+        self.add(this, Value::Instance(class));
+        if let Some(base) = class.superclass().and_then(|base| self.slot_of(base)) {
+            self.inherit(class, base);
+            self.on(base, Use::Extend(class));
+        }
+    }
+
+    fn add_array(&mut self, array: Node<'a>) {
+        self.make(array, Value::Array(array));
+        for element in array.children() {
+            let elements = self.slot(Key::Property(array, ANY));
+            match element.only(Kind::SpreadElement).and_then(Node::first_child) {
+                Some(spread) => self.on_expression(spread, Use::Iterate(elements)),
+                None => self.on_expression(element, Use::Copy(elements)),
+            }
+        }
+    }
+
+    fn add_property(&mut self, property: Node<'a>) -> Option<()> {
+        let list = property.parent();
+        let holder = if list.is(Kind::ClassBody) { list.parent() } else { list };
+        let name = name_or_any(property);
+        if let Some(annotation) = property.annotation() {
+            let field = self.slot(Key::Property(holder, name));
+            self.annotate(annotation, field);
+        }
+        let value = property.value()?;
+        let value = if property.is_getter() { self.slot(Key::Result(value)) } else { self.slot_of(value)? };
+        self.store(holder, name, value);
+        Some(())
+    }
+
+    fn add_member(&mut self, member: Node<'a>) -> Option<()> {
+        let object = self.slot_of(member.object()?)?;
+        let target = self.slot(Key::Node(member));
+        let is_index = member.key()?.is(Kind::NumericLiteral);
+        self.on(object, Use::Load(if is_index { ANY } else { name_or_any(member) }, target));
+        Some(())
+    }
+
+    fn add_declaration(&mut self, declaration: Node<'a>) -> Option<()> {
+        let target = self.slot_of(declaration.pattern()?)?;
+        if let Some(value) = declaration.value() {
+            self.on_expression(value, Use::Copy(target));
+        }
+        if let Some(annotation) = declaration.annotation() {
+            self.annotate(annotation, target);
+        }
+        if declaration.is(Kind::AssignmentPattern) {
+            let matched = self.slot(Key::Node(declaration));
+            self.on(matched, Use::Copy(target));
+        }
+        // `constructor(private server: Server)` declares a field too.
+        let has_modifier =
+            declaration.is(Kind::FormalParameter) && declaration.pattern()?.start() > declaration.start();
+        if has_modifier {
+            self.store(declaration.this_owner()?, declaration.pattern()?.text(), target);
+        }
+        Some(())
+    }
+
+    fn annotate(&mut self, annotation: Node<'a>, target: Slot) {
+        match (annotation.kind(), annotation.first_child()) {
+            (Kind::TSStringKeyword, _) => self.add(target, Value::Text),
+            (Kind::TSUnionType | Kind::TSIntersectionType | Kind::TSTypeParameterInstantiation, _) => {
+                annotation.children().for_each(|part| self.annotate(part, target));
+            }
+            (Kind::TSTypeQuery, Some(name)) => self.on_expression(name, Use::Copy(target)),
+            (Kind::TSImportType, _) => self.on_expression(annotation, Use::Instantiate(target)),
+            (Kind::TSTypeReference, Some(name))
+                if matches!(name.text(), "Promise" | "Pick" | "Partial" | "Readonly") =>
+            {
+                let inner = annotation.child(Kind::TSTypeParameterInstantiation).and_then(Node::first_child);
+                inner.into_iter().for_each(|inner| self.annotate(inner, target));
+            }
+            (Kind::TSTypeReference, Some(name)) => self.on_expression(name, Use::Instantiate(target)),
+            _ => {}
+        }
+    }
+
+    fn add_assignment(&mut self, assignment: Node<'a>) -> Option<()> {
+        let (target, value) = assignment.operands()?;
+        let value = self.slot_of(value)?;
+        match target.unwrapped().object() {
+            Some(object) if target.text() != "module.exports" => {
+                self.on_expression(object, Use::Store(name_or_any(target.unwrapped()), value));
+            }
+            _ => {
+                let target = self.slot_of(target)?;
+                self.on(value, Use::Copy(target));
+            }
+        }
+        Some(())
+    }
+
+    fn add_export(&mut self, export: Node<'a>) -> Option<()> {
+        let (program, first) = (export.file.root(), export.first_child()?);
+        let named: Vec<(&str, Node)> = match export.kind() {
+            Kind::TSExportAssignment => return self.flow(first, Key::Itself(program)),
+            Kind::ExportDefaultDeclaration => vec![("default", first)],
+            Kind::ExportNamedDeclaration => export
+                .children()
+                .filter_map(|item| Some((item.children().last()?.text(), item.first_child()?)))
+                .collect(),
+            _ if first.is(Kind::VariableDeclaration) => {
+                let patterns = first.children().filter_map(Node::pattern).flat_map(Node::descendants);
+                patterns.filter(|name| name.is(Kind::BindingIdentifier)).map(|name| (name.text(), name)).collect()
+            }
+            _ => first.child(Kind::BindingIdentifier).map(|name| (name.text(), name)).into_iter().collect(),
+        };
+        for (name, value) in named {
+            if let Some(value) = self.slot_of(value) {
+                self.store(program, name, value);
+            }
+        }
+        Some(())
+    }
+}
+
+fn name_or_any(node: Node<'_>) -> &str {
+    Some(node.name()).filter(|name| !name.is_empty()).unwrap_or(ANY)
+}

@@ -1,0 +1,107 @@
+//! Builds the edits of a fix. New code is written on as few lines as it takes, and each import as a statement of its
+//! own: `tidy` merges the imports and breaks long lines once all fixes are made.
+
+mod helpers;
+mod imports;
+mod layout;
+mod merge;
+mod reflow;
+mod tidy;
+
+use std::ops::Range;
+
+use super::model::Model;
+use super::syntax::{File, Kind, Node};
+use crate::finding::{Edit, Fix};
+pub use helpers::Helper;
+pub use layout::{moved_text, rewritten};
+pub use tidy::tidy;
+
+pub struct Patch<'m, 'a> {
+    model: &'m Model<'a>,
+    edits: Vec<Edit>,
+}
+
+impl<'m, 'a> Patch<'m, 'a> {
+    pub fn new(model: &'m Model<'a>) -> Self {
+        Self { model, edits: Vec::new() }
+    }
+
+    pub fn safe(self) -> Fix {
+        Fix::safe(self.edits)
+    }
+
+    pub fn replace(&mut self, node: Node, text: impl Into<String>) {
+        self.edits.push(node.location().replace(text));
+    }
+
+    pub fn replace_range(&mut self, file: &File, range: Range<usize>, text: impl Into<String>) {
+        self.edits.push(file.source.at(range).replace(text));
+    }
+
+    pub fn insert_before(&mut self, node: Node, text: impl Into<String>) {
+        self.edits.push(node.location().insert_before(text));
+    }
+
+    pub fn insert_after(&mut self, node: Node, text: impl Into<String>) {
+        self.edits.push(node.location().insert_after(text));
+    }
+
+    /// Puts `before` and `after` around an expression. `{ name }` becomes `{ name: before(name) }`.
+    pub fn wrap(&mut self, expression: Node, before: &str, after: &str) {
+        let key = if expression.parent().is_shorthand() { format!("{}: ", expression.text()) } else { String::new() };
+        self.insert_before(expression, key + before);
+        self.insert_after(expression, after);
+    }
+
+    /// Replaces a use of a name, also where it is short for a property or an export.
+    pub fn rename(&mut self, reference: Node, new: &str) {
+        let (parent, old) = (reference.parent(), reference.text());
+        match parent.kind() {
+            _ if old == new => {}
+            _ if parent.is_shorthand() => self.replace(reference, format!("{old}: {new}")),
+            Kind::ExportSpecifier if parent.end() == reference.end() => {
+                self.replace(reference, format!("{new} as {old}"))
+            }
+            _ => self.replace(reference, new),
+        }
+    }
+
+    /// Puts lines of code, which start at the margin, above a statement and its comments.
+    /// If `code` ends with a line end, an empty line follows it.
+    pub fn insert_above(&mut self, statement: Node, code: &str) {
+        let (start, indentation) = (statement.start_with_comments(), statement.indentation());
+        let lines = crate::tree::layout::indented(code, indentation);
+        self.replace_range(statement.file, start..start, format!("{}{indentation}", lines.trim_start()));
+    }
+
+    /// Removes a statement with its line. Its comments stay.
+    pub fn remove_statement(&mut self, statement: Node) {
+        self.replace_range(statement.file, layout::with_lines(statement, statement.range()), "");
+    }
+
+    /// Removes a statement with its comments, and gives that text, indented for its new place.
+    pub fn take_statement(&mut self, statement: Node, indentation: &str) -> String {
+        let range = statement.start_with_comments()..statement.end_with_comment();
+        self.replace_range(statement.file, layout::with_lines(statement, range.clone()), "");
+        moved_text(statement, range, indentation)
+    }
+
+    /// Removes an argument that is not the first.
+    pub fn remove_argument(&mut self, argument: Node) {
+        match (argument.next_sibling(), argument.previous_sibling()) {
+            (Some(next), _) => self.edits.push(match argument.file.comments_in(argument.end()..next.start()) {
+                [] => argument.file.source.at(argument.start()..next.start()).delete(),
+                _ => crate::tree::list::removal(&argument.location()),
+            }),
+            _ => self.edits.push(crate::tree::list::removal_without_trailing_comma(&argument.location())),
+        }
+    }
+}
+
+/// `wanted`, or that with a number, such that it hides no name of the file and none hides it.
+pub fn free_name(file: &File, wanted: &str) -> String {
+    let is_free = |name: &String| !file.text().contains(name) || file.bindings().all(|binding| binding.text() != name);
+    let mut candidates = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}{number}")));
+    candidates.find(is_free).unwrap_or_default()
+}
