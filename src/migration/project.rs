@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
+use std::sync::Arc;
 
 use super::open_errors::{self, OpenErrors, WithOpenErrors};
 use crate::control::{Control, Hidden};
@@ -11,6 +12,7 @@ use crate::fix::{self, Batch, Change};
 use crate::language::{Analysis, Checker, Inventory, Language};
 use crate::project::Project;
 use crate::rule::Rule;
+use crate::source::Source;
 use crate::wording::{counted, shell_word, shown};
 
 const MAX_PASSES: usize = 50;
@@ -170,8 +172,11 @@ impl Migration<'_> {
                 fixed.changes = fix::changes(self.original, &project)?;
                 return Ok(latest.map(|last| Settled { project, last, fixed }));
             }
-            self.apply(&batch, &mut project)?;
-            let mut pass = self.check(&project)?;
+            let edited = apply(&batch, &mut project)?;
+            // The check has parsed the edited files, so the gate comes after it.
+            let pass = self.check(&project);
+            edited.iter().try_for_each(|source| self.checker.validate(source)).map_err(broken_by_fix)?;
+            let mut pass = pass?;
             if let Some(problem) = pass.analysis.problems.pop() {
                 return Err(broken_by_fix(problem));
             }
@@ -179,17 +184,6 @@ impl Migration<'_> {
         }
         let message = format!("the fixes did not settle in {MAX_PASSES} passes, so none was applied");
         Err(Problem::new(&project.root, message))
-    }
-
-    fn apply(&self, batch: &Batch, project: &mut Project) -> Result<(), Problem> {
-        for source in batch.apply(project)? {
-            self.checker.validate(&source).map_err(broken_by_fix)?;
-            project.sources.insert(source.path().to_owned(), source);
-        }
-        for path in batch.removed() {
-            project.sources.remove(path);
-        }
-        Ok(())
     }
 
     /// The errors of this pass that a later run would miss. A comment settles one for good; a selection, an ignore by
@@ -252,6 +246,16 @@ impl Migration<'_> {
             Finding::error(Rule::PartialProject, place.location.clone(), format!("nothing was fixed: {cause}"));
         Some(finding.help(format!("run `{command}`")))
     }
+}
+
+/// Returns the sources that it edited or added.
+fn apply(batch: &Batch, project: &mut Project) -> Result<Vec<Arc<Source>>, Problem> {
+    let edited = batch.apply(project)?;
+    project.sources.extend(edited.iter().map(|source| (source.path().to_owned(), Arc::clone(source))));
+    for path in batch.removed() {
+        project.sources.remove(path);
+    }
+    Ok(edited)
 }
 
 fn needs_fix(finding: &Finding) -> bool {

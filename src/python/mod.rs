@@ -22,7 +22,6 @@ mod syntax;
 mod tests;
 mod tidy;
 
-use std::cell::RefCell;
 use std::sync::Arc;
 
 use bumpalo::Bump;
@@ -34,9 +33,9 @@ use crate::rule::Rule;
 use crate::source::Source;
 use files::is_python_source;
 pub use language::PythonLanguage;
-use load::Trees;
+use load::Loader;
 use manifest::{Code, Files, Usage};
-use model::Model;
+use model::{Installed, Model};
 use modules::Modules;
 use origin::Origin;
 use rules::Context;
@@ -44,9 +43,10 @@ use syntax::File;
 
 #[derive(Default)]
 struct PythonChecker {
-    trees: RefCell<Trees>,
-    /// The edited files as they were.
-    originals: Trees,
+    loader: Loader,
+    /// The files of the first check, by path.
+    originals: Vec<Arc<File>>,
+    installed: Installed,
     layout: tidy::Layout,
     /// Decided at the first check, since fixes make every project look new.
     origin: Option<Origin>,
@@ -64,12 +64,18 @@ impl Checker for PythonChecker {
     fn check(&mut self, project: &Project) -> Analysis {
         sdk::read_tables_ahead();
         let (modules, arena) = (Modules::of(project), Bump::new());
-        let loaded = self.trees.get_mut().load(project, &modules, self.reads_all);
-        let model = Model::new(project, &modules, &loaded.files, &arena);
-        let files = Files { project, parse: &|source| self.trees.borrow_mut().parse(source) };
+        let loaded = self.loader.load(project, &modules, self.reads_all);
+        let files = Files { project, parse: &|source| self.loader.parse(source) };
         let is_being_fixed = self.origin.is_some();
+        let mut declared = None;
+        if !is_being_fixed {
+            self.originals.clone_from(&loaded.files);
+            let declared = declared.insert(manifest::declared(files));
+            self.installed = Installed::by(declared);
+        }
+        let model = Model::new(project, &modules, &loaded.files, self.installed, &arena);
         let origin = self.origin.get_or_insert_with(|| {
-            let origin = Origin::of(&model, manifest::declared(files));
+            let origin = Origin::of(&model, declared.unwrap_or_default());
             if let Some(version) = &self.recalled_version {
                 return origin.moved_from(version);
             }
@@ -95,22 +101,27 @@ impl Checker for PythonChecker {
 
     fn validate(&self, source: &Source) -> Result<(), Problem> {
         if is_python_source(source) {
-            let file = self.trees.borrow_mut().parse(&Source::new(source.path(), source.text()))?;
+            let parse = || File::parse(&Source::new(source.path(), source.text())).map(Arc::new);
+            let file = self.loader.tree_of(source).unwrap_or_else(parse)?;
             file.compile_error().map_or(Ok(()), Err)?;
         }
-        manifest::validate(source, &|source| self.trees.borrow_mut().parse(source))
+        manifest::validate(source, &|source| self.loader.parse(source))
     }
 
     fn tidy(&mut self, original: &Project, fixed: &Project) -> Vec<Edit> {
         let (modules, arena) = (Modules::of(fixed), Bump::new());
-        let loaded = self.trees.get_mut().load(fixed, &modules, self.reads_all);
-        let model = Model::new(fixed, &modules, &loaded.files, &arena);
+        let loaded = self.loader.load(fixed, &modules, self.reads_all);
+        let model = Model::new(fixed, &modules, &loaded.files, self.installed, &arena);
         let is_changed =
             |file: &&File| original.sources.get(file.path()).is_none_or(|old| !Arc::ptr_eq(old, &file.source));
         let mut changed = Vec::new();
         for new in model.files.iter().copied().filter(is_changed) {
-            let old = original.sources.get(new.path()).cloned().unwrap_or_else(|| Source::new(new.path(), ""));
-            changed.extend(self.originals.parse(&old).ok().map(|old| (old, new)));
+            let known = self.originals.binary_search_by(|old| old.path().cmp(new.path())).ok();
+            let parse = || {
+                let old = original.sources.get(new.path()).cloned().unwrap_or_else(|| Source::new(new.path(), ""));
+                File::parse(&old).ok().map(Arc::new)
+            };
+            changed.extend(known.map(|index| Arc::clone(&self.originals[index])).or_else(parse).map(|old| (old, new)));
         }
         let pairs = Vec::from_iter(changed.iter().map(|(old, new)| (&**old, *new)));
         // Imports go first: one of the support module that is about to go must not bring its part.

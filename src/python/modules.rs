@@ -136,9 +136,16 @@ impl<'a> Modules<'a> {
     /// The project's files that running an import statement's alias loads, outermost first.
     pub fn loaded_by(&self, alias: Node) -> Vec<&'a Path> {
         let (import, importer) = (alias.parent(), alias.file.path());
-        let module = if import.is(Kind::Import) { alias.name() } else { import.name() };
-        let Some(place) = self.resolve(importer, import.level(), module) else { return Vec::new() };
-        let member = place.folder.filter(|_| import.is(Kind::ImportFrom)).and_then(|it| self.child(it, alias.name()));
+        match import.kind() {
+            Kind::Import => self.loaded(importer, 0, alias.name(), None),
+            _ => self.loaded(importer, import.level(), import.name(), Some(alias.name())),
+        }
+    }
+
+    /// The same for a module with `level` leading dots, and the name that is imported from it.
+    pub fn loaded(&self, importer: &Path, level: usize, module: &str, name: Option<&str>) -> Vec<&'a Path> {
+        let Some(place) = self.resolve(importer, level, module) else { return Vec::new() };
+        let member = place.folder.zip(name).and_then(|(folder, name)| self.child(folder, name));
         let mut files = self.packages_above(place);
         files.extend([Some(place), member].into_iter().flatten().filter_map(|place| place.file));
         files

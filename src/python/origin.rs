@@ -1,7 +1,7 @@
 //! Which SDK a project was written for, before any fix.
 
 use super::model::Model;
-use super::renames::Generation;
+use super::renames::{self, Generation};
 use super::sdk::{self, Type};
 use super::syntax::Kind;
 use crate::python::manifest::{Code, Declared};
@@ -50,10 +50,13 @@ impl Origin {
 fn code(model: &Model) -> Code {
     let is_sdk = |&alias: &_| model.import_path(alias).is_some_and(|path| sdk::is_sdk_path(&path));
     let imports: Vec<_> = model.all(Kind::Alias).filter(is_sdk).collect();
+    let loads = model.named("import_module").filter_map(|name| name.call());
+    let loaded = Vec::from_iter(loads.flat_map(|call| model.paths(call)).filter(|path| sdk::is_sdk_path(path)));
     let switches = model.version_switches();
     let has = |generation| {
         let mut unswitched = imports.iter().filter(|&&alias| !switches.iter().any(|switch| switch.contains(alias)));
         unswitched.any(|&alias| model.generation_of_import(alias) == Some(generation))
+            || imports.is_empty() && loaded.iter().any(|path| renames::generation(path) == Some(generation))
     };
     let is_supported =
         || imports.iter().any(|&it| model.import_path(it).is_some_and(|it| it.starts_with(sdk::SUPPORT)));
@@ -62,7 +65,8 @@ fn code(model: &Model) -> Code {
         low_level.any(|handler| sdk::Decorator::named(handler.registration.callee_name()).is_some())
     };
     match () {
-        () if imports.is_empty() => Code::Absent,
+        () if imports.is_empty() && loaded.is_empty() => Code::Absent,
+        () if imports.is_empty() && has(Generation::Old) && has(Generation::New) => Code::Both,
         () if has(Generation::Old) => Code::Old,
         () if !switches.is_empty() => Code::Both,
         () if has_old_decorators() && !is_supported() => {

@@ -37,7 +37,7 @@ pub fn inventory(context: &Context, imports: &BTreeMap<String, Location>) -> Opt
 pub fn imports(model: &Model) -> BTreeMap<String, Location> {
     let mut imports = BTreeMap::new();
     for alias in model.files.iter().chain(&model.support_files).flat_map(|file| file.all(Kind::Alias)) {
-        let Some(path) = model.import_path(alias) else { continue };
+        let Some(path) = model.import_path(alias).filter(|_| !model.is_idle_alternative(alias)) else { continue };
         let top = path.split('.').next().unwrap_or_default();
         if ["mcp", "fastmcp"].contains(&top) || !model.is_import_guarded(alias) && !alias.is_type_checking_only() {
             let written = if alias.parent().is(Kind::ImportFrom) { alias.parent() } else { alias };

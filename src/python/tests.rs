@@ -46,10 +46,12 @@ fn a_mere_mention_of_mcp_draws_in_no_other_file() {
         ("catalogue.py", "import other\nclass McpListing: ...\nkind = 'mcp.listed'"),
         ("other.py", ""),
         ("shop.py", "import catalogue"),
+        ("web.py", "from http import server\n__import__(name)"),
+        ("old_web.py", "from http import server\nprint 'not Python 3'"),
     ];
     files.iter().for_each(|(name, text)| fs::write(folder.path().join(name), text).unwrap());
     let project = projects(&[folder.path().to_owned()]).remove(0);
-    let loaded = Trees::default().load(&project, &Modules::of(&project), false);
+    let loaded = Loader::default().load(&project, &Modules::of(&project), false);
     let names: Vec<_> = loaded.files.iter().map(|file| file.path().file_name().unwrap()).collect();
     assert_eq!(names, ["catalogue.py", "server.py", "starter.py", "used.py"]);
 }

@@ -50,6 +50,10 @@ impl<File: Tree> LazyTree<File> {
         self.parsed.get_or_init(|| File::parse(&self.source).map(Arc::new))
     }
 
+    pub fn is_parsed(&self) -> bool {
+        self.parsed.get().is_some()
+    }
+
     /// Why it could not be parsed, if that was tried.
     pub fn problem(&self) -> Option<&Problem> {
         self.parsed.get()?.as_ref().err()

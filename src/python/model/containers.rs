@@ -1,6 +1,7 @@
 //! What lists, tuples and dictionaries hold.
 
 use super::{Model, Value};
+use crate::python::modules::Place;
 use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 
@@ -89,12 +90,23 @@ impl<'a> Model<'a> {
     pub(super) fn subscript(&self, subscript: Node<'a>) -> Vec<Value<'a>> {
         let Some(key) = subscript.child(Role::Key) else { return Vec::new() };
         let pick = |whole: Value<'a>| match (whole, key.text().parse()) {
+            (Value::External("sys.modules"), _) => Vec::from_iter(self.loaded_module(key)),
             (Value::External(_) | Value::Class(_), _) => vec![whole],
             _ if key.is(Kind::Slice) => vec![whole],
             (_, Ok(position)) => self.part(whole, position),
             _ => self.under_key(whole, key),
         };
         self.values_of(subscript.object()).into_iter().flat_map(pick).collect()
+    }
+
+    /// What `sys.modules` holds under a key.
+    fn loaded_module(&self, key: Node<'a>) -> Option<Value<'a>> {
+        match key.name() {
+            "__name__" if key.is(Kind::Name) => {
+                Some(Value::Module(Place { file: Some(key.file.path()), folder: None }))
+            }
+            _ => Some(self.module_named(key, self.constant(key)?.string()?)),
+        }
     }
 
     fn under_key(&self, whole: Value<'a>, key: Node<'a>) -> Vec<Value<'a>> {

@@ -161,19 +161,22 @@ impl<'a> Model<'a> {
             let is_copy = path.starts_with("builtins.") && path != "builtins.staticmethod";
             return if is_copy { self.many(given.into_iter().flat_map(|whole| self.held(whole))) } else { given };
         }
-        match (path, first.and_then(Node::string)) {
-            ("builtins.getattr", _) => {
-                let name = call.positional(1).and_then(Node::string);
+        let loaded_module = || self.constant(first?)?.string();
+        match path {
+            "builtins.getattr" => {
+                let name = call.positional(1).and_then(|name| self.constant(name)?.string());
                 let found = name.map(|name| self.members_of(first, name)).unwrap_or_default();
                 found.into_iter().chain(self.values_of(call.positional(2))).collect()
             }
-            ("builtins.next" | "builtins.anext", _) => {
+            "builtins.next" | "builtins.anext" => {
                 self.values_of(first).into_iter().flat_map(|whole| self.iterated(whole)).collect()
             }
-            ("builtins.enumerate", _) => self.pairs(self.values_of(first).into_iter().flat_map(|it| self.iterated(it))),
-            ("builtins.super", _) => self.bases_of_self(call),
-            ("importlib.import_module" | "pytest.importorskip", Some(module)) => vec![self.module_named(call, module)],
-            ("dataclasses.field" | "pydantic.Field", _) if call.keyword("default_factory").is_some() => {
+            "builtins.enumerate" => self.pairs(self.values_of(first).into_iter().flat_map(|it| self.iterated(it))),
+            "builtins.super" => self.bases_of_self(call),
+            "importlib.import_module" | "pytest.importorskip" if let Some(module) = loaded_module() => {
+                vec![self.module_named(call, module)]
+            }
+            "dataclasses.field" | "pydantic.Field" if call.keyword("default_factory").is_some() => {
                 let factories = self.values_of(call.keyword("default_factory"));
                 factories.into_iter().flat_map(|factory| self.made_by(factory, call)).collect()
             }

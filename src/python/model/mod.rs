@@ -8,6 +8,7 @@ mod calls;
 mod classes;
 mod containers;
 mod expressions;
+mod fallbacks;
 mod flow;
 mod guards;
 mod guesses;
@@ -32,11 +33,13 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::modules::Modules;
+use super::sdk::Type;
 use super::sdk::support_file::is_support_file;
 use super::syntax::{File, Kind, Node};
 use crate::project::Project;
 pub use calls::{Edge, Link, Reach};
 pub use containers::is_container_type;
+pub use fallbacks::Installed;
 pub use handlers::{Handler, HandlerKind};
 pub use holders::Holder;
 use memo::{Memo, Open};
@@ -56,6 +59,7 @@ pub struct Model<'a> {
     pub files: Vec<&'a File>,
     pub support_files: Vec<&'a File>,
     by_path: FxHashMap<&'a Path, &'a File>,
+    installed: Installed,
     arena: &'a Bump,
     open: Open,
     values: Memo<Node<'a>, Values<'a>>,
@@ -70,13 +74,20 @@ pub struct Model<'a> {
     references: Memo<&'a str, &'a [(Node<'a>, Node<'a>)]>,
     subclasses: Memo<(), &'a [(Node<'a>, Node<'a>)]>,
     edges: Memo<Node<'a>, &'a [Edge<'a>]>,
+    constructions: OnceCell<Vec<(Node<'a>, Type<'a>)>>,
     handlers: OnceCell<handlers::Registered<'a>>,
     servings: OnceCell<Vec<Serving<'a>>>,
     unseen_starts: OnceCell<launches::UnseenStarts<'a>>,
 }
 
 impl<'a> Model<'a> {
-    pub fn new(project: &'a Project, modules: &'a Modules<'a>, parsed: &'a [Arc<File>], arena: &'a Bump) -> Self {
+    pub fn new(
+        project: &'a Project,
+        modules: &'a Modules<'a>,
+        parsed: &'a [Arc<File>],
+        installed: Installed,
+        arena: &'a Bump,
+    ) -> Self {
         let (support_files, files) = parsed.iter().map(|file| &**file).partition(|it| is_support_file(it.text()));
         Self {
             project,
@@ -84,6 +95,7 @@ impl<'a> Model<'a> {
             files,
             support_files,
             by_path: parsed.iter().map(|file| (file.path(), &**file)).collect(),
+            installed,
             arena,
             open: Open::default(),
             values: Memo::default(),
@@ -98,6 +110,7 @@ impl<'a> Model<'a> {
             references: Memo::default(),
             subclasses: Memo::default(),
             edges: Memo::default(),
+            constructions: OnceCell::new(),
             handlers: OnceCell::new(),
             servings: OnceCell::new(),
             unseen_starts: OnceCell::new(),

@@ -73,6 +73,9 @@ impl<'a> Model<'a> {
     }
 
     pub(super) fn alias(&self, alias: Node<'a>) -> Vec<Value<'a>> {
+        if self.is_idle_alternative(alias) {
+            return Vec::new();
+        }
         if alias.parent().is(Kind::ImportFrom) {
             return self.imported_module(alias.parent()).map_or_else(Vec::new, |it| self.member(it, alias.name()));
         }

@@ -24,7 +24,7 @@ impl<'a> Access<'a> {
             "object" => node.receiver().is_some_and(|receiver| receiver.name() == "patch"),
             name => ["getattr", "hasattr", "setattr", "delattr"].contains(&name),
         };
-        takes_a_name.then(|| Some(Self { node, object: node.positional(0)?, name: node.positional(1)?.string()? }))?
+        takes_a_name.then(|| Some(Self { node, object: node.positional(0)?, name: written_name(node)?.string()? }))?
     }
 
     pub fn is_by_string(self) -> bool {
@@ -32,7 +32,19 @@ impl<'a> Access<'a> {
     }
 
     pub fn name_location(self) -> Location {
-        self.node.positional(1).unwrap_or(self.node).name_location()
+        written_name(self.node).unwrap_or(self.node).name_location()
+    }
+}
+
+/// The second argument of a call. For a constant that only names attributes, the string that it is given.
+fn written_name(call: Node) -> Option<Node> {
+    let argument = call.positional(1)?;
+    let mut bindings = argument.only(Kind::Name).into_iter().flat_map(Node::variable);
+    match (bindings.next(), bindings.next()) {
+        (Some(binding), None) if binding.reads().all(|read| read.parent().callee_name().ends_with("attr")) => {
+            binding.assigned()
+        }
+        _ => Some(argument),
     }
 }
 
@@ -102,26 +114,41 @@ impl<'a> Model<'a> {
     /// The calls that reach the constructor of an SDK class unchanged: of the class itself, of a subclass with no
     /// `__init__`, and of `super().__init__` in a subclass.
     pub fn constructions(&self, of: Type) -> Vec<Node<'a>> {
-        self.all(Kind::Call).filter(|&call| self.constructed(call).is_some_and(|made| made == of)).collect()
+        let all = self.constructions.get_or_init(|| {
+            let calls = self.all(Kind::Call);
+            calls.flat_map(|call| self.constructed_types(call).into_iter().map(move |made| (call, made))).collect()
+        });
+        all.iter().filter(|(_, made)| *made == of).map(|&(call, _)| call).collect()
     }
 
     /// The SDK type whose constructor gets this call's arguments.
     pub fn constructed(&self, call: Node<'a>) -> Option<Type<'a>> {
+        self.constructed_types(call).first().copied()
+    }
+
+    /// The class may be reached in any way: by its name, through an attribute, or as the result of a call.
+    fn constructed_types(&self, call: Node<'a>) -> Vec<Type<'a>> {
         let of_sdk =
             |path: &'a str| (sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp")).then(|| sdk::type_of(path));
-        let callee = call.callee()?;
-        let is_plain = callee.is(Kind::Name) || callee.is(Kind::Subscript);
-        if !is_plain && callee.name() != "__init__" && !callee.name().starts_with(char::is_uppercase) {
-            return None;
-        }
-        self.values(callee).iter().find_map(|&value| match value {
-            Value::External(path) => of_sdk(path),
+        let Some(callee) = call.callee() else { return Vec::new() };
+        let is_method = |path: &str| {
+            let name = callee.name();
+            callee.is(Kind::Attribute)
+                && name != "__init__"
+                && !name.starts_with(char::is_uppercase)
+                && path.ends_with(name)
+        };
+        let made_by = |&value: &Value<'a>| match value {
+            Value::External(path) if !is_method(path) => of_sdk(path),
             Value::Class(class) if self.method(class, "__init__").is_none() => {
                 self.lineage(class).iter().find_map(|base| of_sdk(base.path()?))
             }
             Value::Member(instance, "__init__") => Some(instance.of),
             _ => None,
-        })
+        };
+        let mut types = Vec::from_iter(self.values(callee).iter().filter_map(made_by));
+        types.dedup();
+        types
     }
 
     /// The only constant that an expression can be: a literal, or a name that is bound once, to one.

@@ -29,7 +29,9 @@ impl<'a, 'm> Patch<'a, 'm> {
     }
 
     pub fn replace(&mut self, node: Node, text: impl Into<String>) {
-        self.add(node.location().replace(text));
+        let text = text.into();
+        let (before, after) = (&node.file.text()[..node.start()], &node.file.text()[node.end()..]);
+        self.add(node.location().replace([gap(before, &text), &text, gap(&text, after)].concat()));
     }
 
     /// Replaces the identifier of a name, attribute, keyword or definition.
@@ -39,7 +41,8 @@ impl<'a, 'm> Patch<'a, 'm> {
 
     /// Leaves the node's own text open to other fixes.
     pub fn wrap(&mut self, node: Node, before: impl Into<String>, after: impl Into<String>) {
-        self.add(node.location().insert_before(before));
+        let before = before.into();
+        self.add(node.location().insert_before([gap(&node.file.text()[..node.start()], &before), &before].concat()));
         self.add(node.location().insert_after(after));
     }
 
@@ -60,6 +63,12 @@ impl<'a, 'm> Patch<'a, 'm> {
     pub fn into_edits(self) -> Vec<Edit> {
         self.edits
     }
+}
+
+/// A keyword needs no space before a bracket or a quote, as in `raise(Error)`, but does before a name in their place.
+fn gap(left: &str, right: &str) -> &'static str {
+    let is_in_word = |letter: char| letter.is_alphanumeric() || letter == '_';
+    if left.ends_with(is_in_word) && right.starts_with(is_in_word) { " " } else { "" }
 }
 
 /// A string literal, in the quotes that the file prefers.

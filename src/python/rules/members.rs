@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::Context;
-use crate::finding::{Finding, Fix, Location};
+use crate::finding::{Finding, Fix, Location, Severity};
 use crate::python::model::{Access, Model, Value};
 use crate::python::patch::{List, quoted};
 use crate::python::sdk::{self, Type};
@@ -37,11 +37,19 @@ struct Row {
     #[serde(default)]
     anywhere: bool,
     #[serde(default)]
+    distinctive: bool,
+    #[serde(default)]
     called: bool,
     #[serde(default)]
     unused: bool,
     #[serde(default)]
     position: usize,
+}
+
+impl Row {
+    fn is_distinctive(&self) -> bool {
+        !self.stored && (self.distinctive || self.name.starts_with('_'))
+    }
 }
 
 static TABLES: LazyLock<Tables> = LazyLock::new(|| sdk::table(include_str!("../../../rules/python/members.toml")));
@@ -53,6 +61,11 @@ pub fn check(context: &Context) {
         uses.iter().for_each(|&access| check_member(context, row, access));
         if context.origin.is_migrating() && !row.stored && uses.iter().any(|it| !model.is_test(it.node)) {
             check_doubles(context, row, &uses);
+        }
+        let is_first_of_its_name =
+            TABLES.members.iter().find(|other| other.name == row.name).is_some_and(|first| std::ptr::eq(first, row));
+        if row.is_distinctive() && is_first_of_its_name {
+            check_untraced(context, row, &uses);
         }
         check_overrides(context, row);
     }
@@ -113,7 +126,12 @@ fn uses<'a>(model: &Model<'a>, row: &Row) -> Vec<Access<'a>> {
 fn check_member<'a>(context: &Context<'a, '_>, row: &Row, access: Access<'a>) {
     let subject = if row.stored { format!("a writable `{}`", row.name) } else { format!("`{}`", row.name) };
     let mut finding = changed(context, row, access.name_location(), &subject);
-    if access.is_by_string() && access.node.callee_name() != "object" && !context.origin.is_migrating() {
+    if is_tentative(access) && !context.origin.is_migrating() {
+        // Code that asks for the new name too is written for both versions.
+        let has_new_name = |new: &String| access.node.owner().text().contains(new.as_str());
+        if row.to.as_ref().is_some_and(|new| !has_new_name(new)) {
+            context.report(Finding { severity: Severity::Warning, fix: None, ..finding });
+        }
         return;
     }
     if let Some(expression) = &row.expression {
@@ -129,6 +147,33 @@ fn check_member<'a>(context: &Context<'a, '_>, row: &Row, access: Access<'a>) {
         finding.rule = Rule::RenamedMember;
     }
     context.report(finding);
+}
+
+/// Does this use carry on if the attribute is missing?
+fn is_tentative(access: Access) -> bool {
+    match access.node.callee_name() {
+        "getattr" => access.node.positional(2).is_some(),
+        name => ["hasattr", "setattr"].contains(&name),
+    }
+}
+
+/// A name that little else has, on an object that cannot be traced.
+fn check_untraced<'a>(context: &Context<'a, '_>, row: &Row, uses: &[Access<'a>]) {
+    let model = context.model;
+    let is_own = |mention: Node<'a>| !model.is_test(mention) && (mention.is_stored() || mention.is(Kind::Function));
+    if model.named(&row.name).any(is_own) {
+        return;
+    }
+    let is_untraced = |access: &Access<'a>| {
+        model.values(access.object).is_empty()
+            && !model.is_test(access.node)
+            && uses.iter().all(|known| known.node != access.node)
+    };
+    for access in model.named(&row.name).filter_map(Access::of).filter(is_untraced) {
+        let known = changed(context, row, access.name_location(), &format!("`{}`", row.name));
+        let message = format!("{}, and this object may be one", known.message);
+        context.report(Finding::undecided(known.rule, known.location, message).help(known.help.unwrap_or_default()));
+    }
 }
 
 /// A double that stands in for the SDK's object must have what the code now reads.

@@ -121,8 +121,9 @@ impl<'a> Node<'a> {
 
     /// Where the `def`, `async` or `class` keyword stands.
     pub fn header_start(self) -> usize {
-        let line = self.file.source.line_at(self.name_location().range.start).start;
-        line + self.file.source.indentation_at(line).len()
+        let (lines, name) = (&self.file.lines.logical, self.entry().name.start());
+        let own_line = lines[..lines.partition_point(|line| line.range.start() <= name)].last();
+        own_line.map_or(self.start(), |line| line.range.start().into())
     }
 
     pub fn is_docstring(self) -> bool {

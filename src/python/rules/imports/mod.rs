@@ -1,6 +1,7 @@
 //! `renamed-import` and `removed-name`: the modules and names that 2.x has elsewhere, or not at all.
 
 mod statements;
+mod strings;
 mod stubs;
 mod uses;
 

@@ -115,7 +115,13 @@ fn local_name<'a>(patch: &mut Patch<'a, '_>, alias: Node<'a>, new: &str) -> Stri
         let mut others = alias.file.named(new).filter(|it| !it.is(Kind::Attribute) && !it.is(Kind::Keyword));
         others.all(|it| is_same_import(it) || it.is(Kind::Name) && it.variable().all(is_same_import))
     };
-    let is_only_import = alias.variable().all(|binding| binding.is(Kind::Alias) && binding.name() == alias.name());
+    // Another binding, such as an import from the standalone `fastmcp`, still gives the old name.
+    let is_renamed_too = |binding: Node<'a>| {
+        binding.is(Kind::Alias)
+            && binding.name() == alias.name()
+            && patch.model.import_path(binding).is_some_and(|path| sdk::is_sdk_path(&path))
+    };
+    let is_only_import = alias.variable().all(is_renamed_too);
     if old == new || alias.alias_name().is_some() || !is_free || !is_only_import || patch.model.is_exported(alias) {
         return old.to_owned();
     }

@@ -1,26 +1,12 @@
-//! Old names that no import statement spells: attributes of a module, names from a star import, and strings.
+//! Old names that no import statement spells: attributes of a module, and names from a star import.
 
-use super::stubs::stubs_modules;
-use super::{moved, removed, shown, split};
+use super::{moved, removed, shown, split, strings};
 use crate::finding::Fix;
 use crate::python::model::Value;
 use crate::python::renames::{self, Change};
 use crate::python::rules::Context;
 use crate::python::sdk;
-use crate::python::syntax::{File, Kind, Node, Role};
-
-/// Their string arguments name a module, or something in one.
-const TAKE_A_PATH: [&str; 9] = [
-    "patch",
-    "importorskip",
-    "import_module",
-    "__import__",
-    "find_spec",
-    "getLogger",
-    "setattr",
-    "delattr",
-    "multiple",
-];
+use crate::python::syntax::{Kind, Node};
 
 pub fn check(context: &Context) {
     for &file in context.model.files.iter().filter(|file| file.text().contains("mcp")) {
@@ -29,7 +15,7 @@ pub fn check(context: &Context) {
             let unbound = file.all(Kind::Name).filter(|name| name.scope_of(name.name()).is_none());
             unbound.for_each(|name| check_starred(context, name));
         }
-        check_strings(context, file);
+        strings::check(context, file);
         file.named("__name__").for_each(|name| check_class_name(context, name));
     }
 }
@@ -94,34 +80,6 @@ fn check_starred<'a>(context: &Context<'a, '_>, name: Node<'a>) {
         };
         patch.replace(name, spelled);
         return context.report(moved(name.location(), path, &new).fix(patch.safe()));
-    }
-}
-
-fn check_strings<'a>(context: &Context<'a, '_>, file: &'a File) {
-    let stubs_modules = stubs_modules(context.model, file);
-    for string in file.all(Kind::String) {
-        let Some(path) = string.string().filter(|it| it.starts_with("mcp.") && !it.contains(' ')) else { continue };
-        let is_argument = string.role() == Role::Argument && TAKE_A_PATH.contains(&string.parent().callee_name());
-        let is_listed = string.parent().callee_name() != "print"
-            && !string.parent().is(Kind::Compare)
-            && !string.parent().is_docstring();
-        if !(is_argument || stubs_modules && is_listed) {
-            continue;
-        }
-        match renames::change(path) {
-            Some(Change::Moved(new)) => {
-                let mut patch = context.patch();
-                patch.rename(string, &new);
-                context.report(moved(string.location(), path, &new).fix(patch.safe()));
-            }
-            Some(Change::OwnRule) if is_argument => {
-                context.report(removed(string.location(), path, "patch the name in the module that uses it"));
-            }
-            Some(Change::Removed(advice)) if is_argument && string.parent().callee_name() != "getLogger" => {
-                context.report(removed(string.location(), path, advice));
-            }
-            _ => {}
-        }
     }
 }
 
