@@ -16,6 +16,16 @@ impl<'a> Model<'a> {
             || !is_local && (self.has_unexplained_mention(function) || self.may_be_looked_up(function))
     }
 
+    /// Does any class of the project, tests aside, have a method of this name?
+    pub fn has_method_named(&self, name: &str) -> bool {
+        let names = self.method_names.get_or_init(|| {
+            let methods =
+                self.all(Kind::Function).filter(|&function| function.class().is_some() && !self.is_test(function));
+            methods.map(Node::name).collect()
+        });
+        names.contains(name)
+    }
+
     /// As in `server._tool_manager.get_tool(name).fn()`.
     pub fn may_be_taken_from_server(&self, function: Node<'a>) -> bool {
         let is_registered_function = |access: Access<'a>| {
@@ -43,9 +53,14 @@ impl<'a> Model<'a> {
             }
             _ => false,
         };
-        let exports = function.file.root().bindings("__all__").flat_map(|all| all.statement().descendants());
-        self.named(function.name()).any(is_unexplained)
-            || exports.filter_map(Node::string).any(|name| name == function.name())
+        let is_exported_by = |mention: Node<'a>| {
+            let exports = mention.file.root().bindings("__all__").flat_map(|all| all.statement().descendants());
+            let is_it = || self.values(mention).contains(&Value::Function(function));
+            exports.filter_map(Node::string).any(|name| name == function.name()) && is_it()
+        };
+        let mut bindings =
+            self.named(function.name()).filter(|&mention| mention == function || mention.is(Kind::Alias));
+        self.named(function.name()).any(is_unexplained) || bindings.any(is_exported_by)
     }
 
     /// For an object of which nothing is known.
@@ -66,7 +81,8 @@ impl<'a> Model<'a> {
         };
         let may_find_it = |lookup: Node<'a>| {
             let Some(holder) = lookup.positional(0) else {
-                return lookup.file.path() == function.file.path();
+                let only_adds = lookup.parent().is_stored() || lookup.parent().name() == "update";
+                return lookup.file.path() == function.file.path() && !only_adds;
             };
             match lookup.positional(1).and_then(Node::string) {
                 Some(name) => name == function.name(),

@@ -12,7 +12,6 @@ const HTTP_METHODS: [&str; 6] =
 const HIGH_LEVEL_SERVERS: [Type; 2] = [Type::MCPServer, Type::FastmcpServer];
 /// The programs whose `run` command starts the server in a file.
 const RUNNERS: [&str; 2] = ["fastmcp", "mcp"];
-const WEB_SERVERS: [&str; 5] = ["daphne", "granian", "gunicorn", "hypercorn", "uvicorn"];
 
 /// The servers that something may start over HTTP out of the model's sight.
 pub(super) enum UnseenStarts<'a> {
@@ -46,11 +45,11 @@ impl<'a> Model<'a> {
         }
     }
 
-    /// Does a script, Dockerfile or workflow start a web server that listens on every address?
-    pub fn is_launched_in_public(&self) -> bool {
-        self.commands_with("0.0.0.0").any(|command| {
-            let mut arguments = command.iter().skip_while(|word| !WEB_SERVERS.contains(&word.program().as_str()));
-            arguments.any(|word| word.text.contains("0.0.0.0"))
+    /// The commands of the launch files that run this program, each from the program's name on.
+    pub fn commands_of(&self, program: &str) -> impl Iterator<Item = Command> {
+        self.commands_with(program).filter_map(move |mut command| {
+            let start = command.iter().position(|word| word.program() == program)?;
+            Some(command.split_off(start))
         })
     }
 
@@ -61,30 +60,50 @@ impl<'a> Model<'a> {
         files.filter(move |file| file.text().contains(text)).flat_map(|file| launch::commands(file).unwrap_or_default())
     }
 
-    /// As by `mcp run server.py --transport sse`, or by `uvicorn --factory server:mcp.sse_app`.
+    /// As by `mcp run server.py --transport sse`, `uvicorn --factory server:mcp.sse_app` or `python -c "..."`.
     fn is_launched_over_http(&self) -> bool {
-        let is_factory =
-            |word: &Word| word.text.contains(':') && HTTP_METHODS.iter().any(|name| word.text.ends_with(name));
-        let is_sdk_run = |command: &Command| {
-            let from_sdk = command.iter().skip_while(|word| !RUNNERS.contains(&word.program().as_str()));
-            runs_over_http(from_sdk.map(|word| word.text.as_str()))
-        };
+        let names_http_method =
+            |word: &Word| HTTP_METHODS.iter().any(|method| word.text.contains(&format!(".{method}")));
+        let calls_run =
+            |word: &Word| word.text.split(".run(").skip(1).any(|rest| rest.contains("http") || rest.contains("sse"));
+        let is_in_code = |command: Command| command.iter().any(|word| names_http_method(word) || calls_run(word));
+        let is_by_runner = |command: Command| runs_over_http(command.iter().map(|word| word.text.as_str()));
         let is_subprocess = |list: Node<'a>| {
             let words = list.children().map(|word| word.string().unwrap_or_default());
             runs_over_http(words.skip_while(|word| !RUNNERS.contains(word)))
         };
         let mentioning = self.files.iter().filter(|file| file.text().contains("--transport"));
-        self.commands_with("_app").any(|command| command.iter().any(is_factory))
-            || self.commands_with("run").any(|command| is_sdk_run(&command))
+        ["_app", ".run"].into_iter().flat_map(|text| self.commands_with(text)).any(is_in_code)
+            || RUNNERS.into_iter().flat_map(|runner| self.commands_of(runner)).any(is_by_runner)
             || mentioning.flat_map(|file| file.all(Kind::List)).any(is_subprocess)
+            || self.is_run_by_a_task()
+    }
+
+    /// Task runners such as poe and hatch keep their commands in `pyproject.toml`.
+    fn is_run_by_a_task(&self) -> bool {
+        let pyproject = self.project.sources.get(&self.project.root.join("pyproject.toml"));
+        pyproject.into_iter().flat_map(|source| source.text().lines()).any(|line| {
+            let words = line.split([' ', '"', '\'', ',']).filter(|word| !word.is_empty());
+            runs_over_http(words.skip_while(|word| !RUNNERS.contains(word)))
+        })
+    }
+
+    /// Is this an object of which nothing is known, but that its function starts like a server?
+    pub fn is_started_like_a_server(&self, object: Node<'a>) -> bool {
+        let mut methods =
+            HTTP_METHODS.into_iter().chain(["run"]).flat_map(|method| object.owner().named_within(method));
+        self.values(object).is_empty()
+            && methods.any(|method| method.object().is_some_and(|of| of.text() == object.text()))
     }
 
     /// A method that serves HTTP is called on an object of which nothing is known.
     fn has_untraced_serving(&self) -> bool {
         let names_http = |run: &Node<'a>| {
-            let transport = run.call().and_then(|call| self.constant(call.argument("transport", 0)?)?.string());
-            transport.and_then(Transport::named).is_some_and(|transport| transport != Transport::Stdio)
-                || run.call().is_some_and(|call| call.keyword("transport").is_some()) && transport.is_none()
+            let Some(call) = run.call() else { return false };
+            match call.argument("transport", 0).and_then(|given| self.constant(given)?.string()) {
+                Some(name) => Transport::named(name).is_some_and(|transport| transport != Transport::Stdio),
+                None => call.keyword("transport").is_some(),
+            }
         };
         let methods = HTTP_METHODS.into_iter().flat_map(|method| self.named(method));
         let mut sites = methods.chain(self.named("run").filter(names_http)).filter(|&site| !self.is_test(site));

@@ -17,6 +17,7 @@ mod holders;
 mod launches;
 mod memo;
 mod names;
+mod options;
 mod overrides;
 mod presumed;
 mod queries;
@@ -77,6 +78,7 @@ pub struct Model<'a> {
     constructions: OnceCell<Vec<(Node<'a>, Type<'a>)>>,
     handlers: OnceCell<handlers::Registered<'a>>,
     servings: OnceCell<Vec<Serving<'a>>>,
+    method_names: OnceCell<rustc_hash::FxHashSet<&'a str>>,
     unseen_starts: OnceCell<launches::UnseenStarts<'a>>,
 }
 
@@ -113,6 +115,7 @@ impl<'a> Model<'a> {
             constructions: OnceCell::new(),
             handlers: OnceCell::new(),
             servings: OnceCell::new(),
+            method_names: OnceCell::new(),
             unseen_starts: OnceCell::new(),
         }
     }

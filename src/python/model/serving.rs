@@ -2,7 +2,7 @@
 
 use super::{Instance, Model, Value};
 use crate::python::sdk::{self, Type};
-use crate::python::syntax::{Kind, Node, Role, conditions};
+use crate::python::syntax::{Kind, Node, conditions};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Transport {
@@ -63,6 +63,11 @@ impl Serving<'_> {
         self.transports.iter().any(|&transport| transport != Transport::Stdio)
     }
 
+    /// Does this only build an ASGI app, which something else must serve?
+    pub fn builds_app(&self) -> bool {
+        self.site.name().ends_with("_app")
+    }
+
     /// Is this a use of that method of the server, or of one that goes on to call it?
     pub fn leads_to(&self, method: &str) -> bool {
         let transport = METHODS.iter().find(|(name, _)| *name == method).and_then(|&(_, transport)| transport);
@@ -89,6 +94,11 @@ impl<'a> Model<'a> {
     pub fn high_level_http_servings(&self) -> impl Iterator<Item = &Serving<'a>> {
         let servings = self.servings_of(Instance { of: Type::MCPServer, origin: None });
         servings.filter(|serving| serving.may_be_http() && !self.is_test(serving.site))
+    }
+
+    /// The uses of the SDK's `MCPServer.streamable_http_app`, tests aside.
+    pub fn app_builds(&self) -> impl Iterator<Item = &Serving<'a>> {
+        self.high_level_http_servings().filter(|serving| serving.site.name() == "streamable_http_app")
     }
 
     /// Is any server of the project, tests aside, served over HTTP?
@@ -137,12 +147,15 @@ impl<'a> Model<'a> {
     }
 
     fn low_level_servings(&self) -> impl Iterator<Item = Serving<'a>> {
-        self.all(Kind::Call).filter_map(|call| {
+        let apps = self.method_calls(Type::Server, "streamable_http_app").into_iter().filter_map(Node::callee);
+        let apps = apps.map(|site| Serving { site, server: None, transports: vec![Transport::StreamableHttp] });
+        let transports = self.all(Kind::Call).filter_map(|call| {
             let site = call.callee()?;
             let mut types = self.paths(site).filter(|path| sdk::is_sdk_path(path)).map(sdk::type_of);
             let &(_, transport) = types.find_map(|of| LOW_LEVEL.iter().find(|(known, _)| *known == of))?;
             Some(Serving { site, server: None, transports: vec![transport] })
-        })
+        });
+        transports.chain(apps)
     }
 
     fn transports_of_run(&self, site: Node<'a>) -> Vec<Transport> {
@@ -150,12 +163,10 @@ impl<'a> Model<'a> {
         let Some(given) = call.argument("transport", 0) else {
             return if call.has_unpacked_arguments() { Transport::ALL.to_vec() } else { vec![Transport::Stdio] };
         };
-        let choices = match given.kind() {
-            Kind::Conditional => given.children().filter(|part| part.role() != Role::Test).collect(),
-            _ => vec![given],
-        };
-        let named = choices.into_iter().map(|choice| Transport::named(self.constant(choice)?.string()?));
-        let possible = named.collect::<Option<Vec<_>>>().unwrap_or_else(|| Transport::ALL.to_vec());
+        let named = self.string_choices(given).and_then(|names| names.into_iter().map(Transport::named).collect());
+        let mut possible: Vec<_> = named.unwrap_or_else(|| Transport::ALL.to_vec());
+        possible.sort_unstable();
+        possible.dedup();
         possible.into_iter().filter(|&transport| is_allowed_by_conditions(given, transport)).collect()
     }
 }

@@ -20,6 +20,7 @@ impl<'a> Patch<'a, '_> {
         let mut code = pieces.next().unwrap_or_default().to_owned();
         for (path, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
             code += &match path.rsplit_once('.') {
+                Some(("collections.abc", name)) if is_taken_from_typing(at, name) => name.to_owned(),
                 Some((module, name)) => self.import(at, module, name),
                 None => self.import_module(at, path),
             };
@@ -59,6 +60,15 @@ impl<'a> Patch<'a, '_> {
         self.add(statement.file.source.at(end..end).replace(code));
         Some(())
     }
+}
+
+/// `typing` has the classes of `collections.abc` too.
+fn is_taken_from_typing(at: Node, name: &str) -> bool {
+    let is_from_typing = |binding: Node| {
+        let import = binding.parent();
+        import.is(Kind::ImportFrom) && import.name() == "typing" && import.parent().is(Kind::Module) && import < at
+    };
+    at.file.root().bindings(name).any(is_from_typing)
 }
 
 /// The blank lines around a definition that stands beside this statement.

@@ -1,5 +1,6 @@
 //! Builds a fix for Python source, in the style of the file that it edits.
 
+mod beside;
 mod code;
 mod derive;
 mod imports;

@@ -55,6 +55,9 @@ pub fn check(context: &Context) {
             check_keywords(context, construction);
         }
     }
+    for deferred in context.model.deferred_constructions(Type::MCPServer) {
+        check_order(context, deferred, 1, &mut Vec::new());
+    }
 }
 
 /// `shift` is how many places earlier a positional argument stands for the SDK, when a subclass passes it on.

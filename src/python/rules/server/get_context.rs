@@ -35,20 +35,12 @@ const SUBCLASS: &str = r#"class $server($base):
         )"#;
 
 pub fn check<'a>(context: &Context<'a, '_>) {
-    let model = context.model;
-    let mut methods = model.named("get_context").filter(|mention| mention.is(Kind::Function));
-    let is_defined = methods.any(|method| super::overrides::is_override(model, method));
-    let server_of = |access: Access<'a>| {
-        let server = model.types(access.object).into_iter().find(|instance| instance.of == Type::MCPServer)?;
-        // A server that is known only by its annotation is taken for the project's own.
-        (server.origin.is_some() || !is_defined || access.object.callee_name() == "super").then_some((access, server))
+    let uses = uses(context);
+    let passed_down: Option<Vec<_>> = uses.iter().map(|&(access, _)| pass_down(context, access)).collect();
+    let fixes = match passed_down {
+        Some(fixes) => fixes.into_iter().map(Some).collect(),
+        None => vec![keep_in_subclass(context, uses.iter().map(|&(_, server)| server)); uses.len()],
     };
-    let uses: Vec<_> = model.accesses_of(Type::MCPServer, "get_context").into_iter().filter_map(server_of).collect();
-    let passed_down: Option<Vec<_>> = uses.iter().map(|(access, _)| pass_down(context, access.node.call()?)).collect();
-    let fixes = passed_down.map(|fixes| fixes.into_iter().map(Some).collect()).unwrap_or_else(|| {
-        let servers: Vec<_> = uses.iter().map(|&(_, server)| server).collect();
-        vec![keep_in_subclass(context, &servers); uses.len()]
-    });
     for ((access, server), fix) in uses.into_iter().zip(fixes) {
         let finding = Finding::error(Rule::GetContext, access.node.location(), "`get_context()` is gone in mcp 2")
             .help("give the handler a parameter `ctx: Context`, and pass that down");
@@ -56,12 +48,37 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     }
 }
 
+/// Each use of the SDK's method, with the server on which it is used.
+fn uses<'a>(context: &Context<'a, '_>) -> Vec<(Access<'a>, Instance<'a>)> {
+    let model = context.model;
+    let methods: Vec<_> = model.named("get_context").filter(|mention| mention.class().is_some()).collect();
+    let is_in_subclass = methods.iter().any(|&method| super::overrides::is_override(model, method));
+    let with_server = |access: Access<'a>| {
+        let server = model.types(access.object).into_iter().find(|instance| instance.of == Type::MCPServer)?;
+        // A server that is known only by its annotation is taken for the project's own.
+        let may_lack_it = server.origin.is_some() || !is_in_subclass || access.object.callee_name() == "super";
+        may_lack_it.then_some((access, server))
+    };
+    let accesses = model.accesses_of(Type::MCPServer, "get_context");
+    let mut uses: Vec<_> = accesses.into_iter().filter_map(with_server).collect();
+    // If the project has no such method of its own, an object of which nothing is known may be its server.
+    if methods.is_empty() && context.origin.is_migrating() && !model.constructions(Type::MCPServer).is_empty() {
+        let is_untraced = |access: &Access<'a>| {
+            let has_no_argument = access.node.call().is_some_and(|call| call.children().count() == 1);
+            has_no_argument && model.values(access.object).is_empty() && !model.is_test(access.node)
+        };
+        let untraced = model.named("get_context").filter_map(Access::of).filter(is_untraced);
+        uses.extend(untraced.map(|access| (access, Instance { of: Type::MCPServer, origin: None })));
+    }
+    uses
+}
+
 /// No caller changes, so this is right wherever the method is called or replaced.
-fn keep_in_subclass<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>]) -> Option<Fix> {
+fn keep_in_subclass<'a>(context: &Context<'a, '_>, servers: impl Iterator<Item = Instance<'a>>) -> Option<Fix> {
     let mut patch = context.patch();
     let templates =
         |at| Vec::from([VARIABLE, SUBCLASS].map(|text| text.replace("$request", &free_name(at, "_request"))));
-    let bases = servers.iter().flat_map(|&server| context.model.server_class_names(server));
+    let bases = servers.flat_map(|server| context.model.server_class_names(server));
     patch.derive_server(
         bases.collect(),
         &Subclass { name: "ContextServer", adds_members: true, templates: &templates },
@@ -70,8 +87,9 @@ fn keep_in_subclass<'a>(context: &Context<'a, '_>, servers: &[Instance<'a>]) -> 
 }
 
 /// Adds a parameter to each function between the handlers and the call, if all of their callers are known.
-fn pass_down<'a>(context: &Context<'a, '_>, call: Node<'a>) -> Option<Fix> {
+fn pass_down<'a>(context: &Context<'a, '_>, access: Access<'a>) -> Option<Fix> {
     let (model, mut patch) = (context.model, context.patch());
+    let call = access.node.call().filter(|_| model.has_type(access.object, Type::MCPServer))?;
     let start = call.function()?;
     let (mut lacking, mut pending) = (BTreeMap::new(), vec![start]);
     while let Some(function) = pending.pop() {

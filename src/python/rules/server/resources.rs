@@ -1,18 +1,15 @@
 //! `static-resource-context`, `resource-uri` and `resource-template`: resources that 2.x declares or matches differently.
 
-use rustc_hash::FxHashSet;
-
-use crate::finding::{Finding, Fix, Severity};
+use super::template_values;
+use crate::finding::{Finding, Fix};
 use crate::python::model::{Handler, HandlerKind, Instance, Model};
 use crate::python::patch::{Subclass, quoted};
 use crate::python::planner::{Behaviour, Subject};
 use crate::python::rules::Context;
-use crate::python::sdk::{self, Type};
-use crate::python::syntax::{Kind, Node, Role};
+use crate::python::sdk::Type;
+use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
-const DECODERS: [&str; 2] = ["urllib.parse.unquote", "urllib.parse.unquote_plus"];
-const HTTP_CLIENTS: [&str; 5] = ["aiohttp", "httpx", "httpx2", "requests", "urllib.request"];
 /// The schemes for which `AnyUrl` also tidies the host, the port and an empty path, with their usual ports.
 const WEB_SCHEMES: [(&str, &str); 5] =
     [("ftp", ":21"), ("http", ":80"), ("https", ":443"), ("ws", ":80"), ("wss", ":443")];
@@ -45,7 +42,7 @@ pub fn check(context: &Context) {
 pub fn check_behaviour(context: &Context) {
     for (handler, written, uri) in resources(context.model) {
         if uri.contains('{') {
-            check_values(context, handler, written);
+            template_values::check(context, handler, written);
         } else if context.origin.is_migrating() {
             check_spelling(context, written, uri);
         }
@@ -128,95 +125,6 @@ fn normalized(uri: &str) -> Option<String> {
     let host = authority.strip_suffix(usual_port).unwrap_or(authority).to_ascii_lowercase();
     let slash = if path.starts_with('/') { "" } else { "/" };
     (!authority.contains('@')).then(|| format!("{scheme}://{host}{slash}{path}"))
-}
-
-/// 1.x passed a template's values on as the client wrote them, and 2.x decodes them first.
-fn check_values<'a>(context: &Context<'a, '_>, handler: &Handler<'a>, template: Node<'a>) {
-    let model = context.model;
-    for value in text_values(model, handler.function) {
-        let user = value.parent();
-        if model.is_call_of(user, &DECODERS) {
-            let message = "the SDK now decodes this value, and refuses one that is an absolute path or holds `..`";
-            let finding = Finding::new(Rule::ResourceTemplate, context.severity_of_change(), user.location(), message);
-            context.report(finding.label(template.location(), "the template").help(
-                "remove the call; for a path, pass `security=ResourceSecurity(exempt_params={...})` to `resource()`",
-            ));
-        } else if context.origin.is_migrating() && is_put_in_url(model, value) {
-            let fix = encode_again(context, handler, value);
-            let severity = if fix.is_some() { Severity::Error } else { Severity::Warning };
-            let message = "the SDK now decodes this value, so a `%2F` in it becomes a `/` in the URL";
-            let finding = Finding::new(Rule::ResourceTemplate, severity, value.location(), message);
-            let finding = finding.label(template.location(), "the template");
-            context.report(finding.help("encode it again, with `urllib.parse.quote(value, safe=\"\")`").fix(fix));
-        }
-    }
-}
-
-/// The reads of a handler's text parameters, also in the functions to which they are passed as they are.
-fn text_values<'a>(model: &Model<'a>, handler: Node<'a>) -> Vec<Node<'a>> {
-    let is_text = |parameter: &Node| parameter.annotation().is_none_or(|annotation| annotation.name() == "str");
-    let mut pending: Vec<_> = handler.parameters().skip(usize::from(handler.takes_self())).filter(is_text).collect();
-    let (mut seen, mut values) = (FxHashSet::default(), Vec::new());
-    while let Some(parameter) = pending.pop() {
-        if !seen.insert(parameter) {
-            continue;
-        }
-        for read in parameter.reads().filter(|read| read.reaching().contains(&parameter)) {
-            let call = read.parent().only(Kind::Keyword).unwrap_or(read).parent();
-            let parameters =
-                call.only(Kind::Call).into_iter().flat_map(|call| model.run_by(call)).flat_map(Node::parameters);
-            pending.extend(parameters.filter(|&inner| model.passed_by(call, inner) == Some(read)));
-            values.push(read);
-        }
-    }
-    values
-}
-
-fn is_put_in_url<'a>(model: &Model<'a>, value: Node<'a>) -> bool {
-    let is_formatting = |node: &Node| {
-        node.is(Kind::FString)
-            || node.is(Kind::Binary) && ["+", "%"].contains(&node.operator())
-            || node.callee_name() == "format"
-    };
-    let Some(text) = value.ancestors().skip(1).take_while(is_formatting).last() else { return false };
-    let is_web_address = |code: &str| {
-        let content = code.trim_start_matches(['f', 'F', '"', '\'']);
-        content.starts_with("http://") || content.starts_with("https://")
-    };
-    let base = text.descendants().find(|part| matches!(part.kind(), Kind::Name | Kind::Attribute) && *part != value);
-    let base = base.filter(|&base| base < value).and_then(|base| model.sole_value(base));
-    is_web_address(text.text())
-        || base.is_some_and(|base| base.descendants().any(|part| part.is(Kind::String) && is_web_address(part.text())))
-        || super::direct_calls::uses_of(text).into_iter().any(|used| is_requested(model, used, 2))
-}
-
-/// Is this the address that an HTTP client is given, here or in a function up to `depth` calls away?
-fn is_requested<'a>(model: &Model<'a>, text: Node<'a>, depth: usize) -> bool {
-    let Some(call) = text.parent_as(Role::Argument).or(text.parent().only(Kind::Keyword).map(Node::parent)) else {
-        return false;
-    };
-    let is_client = |instance: &Instance| HTTP_CLIENTS.iter().any(|client| sdk::is_within(instance.of.name(), client));
-    if model.types(call).iter().any(is_client) {
-        return text.parent() == call || text.parent().name() == "url";
-    }
-    let parameters = model.run_by(call).into_iter().flat_map(Node::parameters);
-    let reads = parameters.filter(|&parameter| model.passed_by(call, parameter) == Some(text)).flat_map(Node::reads);
-    let mut addresses = reads
-        .map(|read| if matches!(read.parent().kind(), Kind::FString | Kind::Binary) { read.parent() } else { read });
-    depth > 0
-        && addresses.any(|address| {
-            super::direct_calls::uses_of(address).into_iter().any(|used| is_requested(model, used, depth - 1))
-        })
-}
-
-/// Only in the handler itself, and only if no other caller gives it values that are still encoded.
-fn encode_again<'a>(context: &Context<'a, '_>, handler: &Handler<'a>, value: Node<'a>) -> Option<Fix> {
-    let (model, mut patch) = (context.model, context.patch());
-    let is_only_a_resource =
-        model.callers(handler.function).is_empty() && model.handlers_of(handler.function).len() == 1;
-    let quote = patch.import(value, "urllib.parse", "quote");
-    patch.wrap(value, format!("{quote}("), format!(", safe={})", quoted(value, "")));
-    (is_only_a_resource && value.owner() == handler.function && value.variable().count() == 1).then(|| patch.safe())
 }
 
 #[cfg(test)]

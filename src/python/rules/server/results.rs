@@ -40,10 +40,13 @@ fn is_structured(tool: &Handler) -> bool {
     switch.is_none_or(|switch| switch.text() != "False")
 }
 
-/// For `Dict[str, ...]`, the `Dict`.
+/// For `Dict[str, ...]`, alone or in `Annotated`, the `Dict`.
 fn dict_with_text_keys<'a>(model: &Model<'a>, annotation: Node<'a>) -> Option<Node<'a>> {
     let class = annotation.only(Kind::Subscript)?.object()?;
     let key = annotation.child(Role::Key)?.only(Kind::Tuple)?.children().next()?;
+    if class.name() == "Annotated" {
+        return dict_with_text_keys(model, key);
+    }
     let is_old_dict = model.paths(class).any(|path| ["typing.Dict", "typing_extensions.Dict"].contains(&path));
     (is_old_dict && model.paths(key).any(|path| path == "builtins.str")).then_some(class)
 }

@@ -31,7 +31,8 @@ pub fn check(context: &Context) {
 
 fn may_pass_version<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
     let unpacked = Unpacked::by(model, call);
-    call.keyword("version").is_some()
+    let partial = call.callee().and_then(|callee| model.sole_value(callee));
+    partial.into_iter().chain([call]).any(|call| call.keyword("version").is_some())
         || unpacked.opaque.is_some()
         || unpacked.names.iter().any(|&(name, _)| name == "version")
 }

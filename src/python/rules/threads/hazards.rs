@@ -6,7 +6,7 @@ use super::files;
 use super::libraries::LIBRARIES;
 use super::sharing::Sharing;
 use crate::python::model::{Instance, Model, Value};
-use crate::python::sdk::Type;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node, Role, conditions};
 
 /// The gravest first.
@@ -26,7 +26,7 @@ pub struct Hazard<'a> {
     pub site: Node<'a>,
     /// Where the shared variable or object is made.
     pub state: Option<Node<'a>>,
-    /// Every call raises here.
+    /// It is sure to raise, and not only to go wrong now and then.
     pub is_certain: bool,
 }
 
@@ -96,11 +96,13 @@ fn use_of_connection<'a>(sharing: &Sharing<'a, '_>, call: Node<'a>) -> Option<Ha
         let mut types = model.types(object).into_iter();
         let (cause, instance) = types.find_map(|instance| Some((cause_of(instance, call, object)?, instance)))?;
         let variable = sharing.state(object)?;
-        let is_opened_at_start_up = instance.origin.is_some_and(|origin| sharing.runs_only_at_start_up(origin));
-        let is_certain = instance.of == Type::External("sqlite3.connect")
-            && cause == Cause::ThreadBound
-            && is_opened_at_start_up
-            && is_unconditional(call);
+        // Whenever this is reached it raises, unless a mapping of options has switched the check off.
+        let is_opened_at_start_up = instance
+            .origin
+            .is_some_and(|origin| sharing.runs_only_at_start_up(origin) && !origin.has_unpacked_arguments());
+        let is_sqlite =
+            ["sqlite3.connect", "sqlite3.Connection"].iter().any(|path| sdk::is_within(instance.of.name(), path));
+        let is_certain = is_sqlite && cause == Cause::ThreadBound && is_opened_at_start_up;
         let state = instance.origin.filter(|_| cause == Cause::ThreadBound).unwrap_or(variable);
         Some(Hazard { cause, site: call, state: Some(state), is_certain })
     })

@@ -1,34 +1,19 @@
 //! Puts handlers back on the event loop's thread, each in the plainest form that none of its callers can notice.
 
+use std::collections::BTreeMap;
+
+use super::decorator::{Decorator, Home};
 use crate::python::model::{Handler, Model};
 use crate::python::patch::{Patch, free_name, reindented};
 use crate::python::syntax::{Kind, Node, Role};
 
-/// With more coroutines than this in one file, a decorator makes the shorter diff.
+/// With more coroutines than this, a decorator that they share makes the shorter diff.
 const MOST_COROUTINES: usize = 3;
 
 const COROUTINE: &str = "\
 @@{functools.wraps}($function)
 async def $name(*args: @{typing.Any}, **kwargs: @{typing.Any}) -> @{typing.Any}:
     return $function(*args, **kwargs)";
-
-const TYPE_VARIABLES: &str = r#"$P = @{typing.ParamSpec}("$P")
-$R = @{typing.TypeVar}("$R")"#;
-const DECORATOR: &str = r#"def $name(function: @{collections.abc.Callable}[$P, $R]) -> @{collections.abc.Callable}[$P, $R]:
-    """Runs a handler on the event loop, so that its calls never overlap."""
-
-    @@{functools.wraps}(function)
-    def handler(*args: $P.args, **kwargs: $P.kwargs) -> $R:
-        try:
-            @{anyio.from_thread}.check_cancelled()
-        except RuntimeError:  # a direct call, and not one on the server's worker thread
-            return function(*args, **kwargs)
-        return @{anyio.from_thread}.run_sync(lambda: function(*args, **kwargs))
-
-"#;
-const FOR_PLAIN_FUNCTIONS: &str = "    return handler";
-const FOR_ANY_FUNCTION: &str = "    is_async = @{inspect.iscoroutinefunction}(function)
-    return function if is_async else handler";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
@@ -40,38 +25,35 @@ enum Form {
     Decorator,
 }
 
-/// A patch for each of these handlers, which are all registered in one file.
+/// A patch for each of these handlers.
 pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Option<Patch<'a, 'm>>> {
-    let mut forms: Vec<_> = handlers.iter().map(|handler| plainest_form(model, handler)).collect();
-    let count = |wanted| forms.iter().filter(|&&form| form == wanted).count();
-    if count(Form::Decorator) > 0 || count(Form::Coroutine) > MOST_COROUTINES {
-        forms.iter_mut().filter(|form| **form == Form::Coroutine).for_each(|form| *form = Form::Decorator);
+    let plan = |handler| (handler, plainest_form(model, handler), Home::of(model, handler));
+    let plans: Vec<_> = handlers.iter().map(plan).collect();
+    let mut wrapped: BTreeMap<Home, Vec<_>> = BTreeMap::new();
+    for &(handler, form, home) in plans.iter().filter(|(_, form, _)| *form != Form::Async) {
+        wrapped.entry(home).or_default().push((*handler, form));
     }
-    let decorated = handlers.iter().zip(&forms).filter(|(_, form)| **form == Form::Decorator);
-    let sites: Vec<_> = decorated.map(|(handler, _)| handler.site).collect();
-    let patch_for = |(handler, form): (&Handler<'a>, &Form)| {
+    wrapped.retain(|_, group| group.len() > MOST_COROUTINES || group.iter().any(|&(_, form)| form == Form::Decorator));
+    let decorator_for = |(home, group): (Home<'a>, Vec<(Handler<'a>, Form)>)| {
+        let handlers: Vec<_> = group.into_iter().map(|(handler, _)| handler).collect();
+        (home, Decorator::at(model, home, &handlers))
+    };
+    let decorators: BTreeMap<_, _> = wrapped.into_iter().map(decorator_for).collect();
+    let patch_for = |(handler, form, home): (&Handler<'a>, Form, Home<'a>)| {
         let mut patch = Patch::new(model);
-        match form {
-            Form::Async => make_async(&mut patch, handler),
-            Form::Coroutine => add_coroutine(&mut patch, handler)?,
-            Form::Decorator => decorate(&mut patch, handler, &sites)?,
+        match decorators.get(&home) {
+            _ if form == Form::Async => make_async(&mut patch, handler.function),
+            Some(decorator) => decorator.as_ref()?.apply(&mut patch, handler)?,
+            None => add_coroutine(&mut patch, handler)?,
         }
         Some(patch)
     };
-    handlers.iter().zip(&forms).map(patch_for).collect()
+    plans.into_iter().map(patch_for).collect()
 }
 
-/// Does this call or decorator hand each call of a function to the event loop?
-pub fn goes_to_loop<'a>(model: &Model<'a>, wrapper: Node<'a>) -> bool {
-    let functions = model.values(wrapper.callee().unwrap_or(wrapper)).iter().filter_map(|value| value.function());
-    functions.into_iter().any(|function| is_loop_decorator(model, function))
-}
-
-fn is_loop_decorator<'a>(model: &Model<'a>, function: Node<'a>) -> bool {
-    let is_given = |mention: Node| mention.variable().any(|binding| binding.parent().parent() == function);
-    let runs_the_function = |call: Node<'a>| call.descendants().any(|node| node.is(Kind::Name) && is_given(node));
-    let mut calls = function.named_within("run_sync").filter_map(Node::call);
-    calls.any(|call| model.is_call_of(call, &["anyio.from_thread.run_sync"]) && runs_the_function(call))
+/// Can the handler become `async def`, with no caller the wiser?
+pub fn can_be_async<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
+    plainest_form(model, handler) == Form::Async
 }
 
 fn plainest_form<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Form {
@@ -115,10 +97,9 @@ fn is_registered_directly(handler: &Handler) -> bool {
     is_applied_at_once && is_named && site.file.path() == handler.function.file.path()
 }
 
-fn make_async<'a>(patch: &mut Patch<'a, '_>, handler: &Handler<'a>) {
-    let start = handler.function.header_start();
-    patch.add(handler.function.file.source.at(start..start).replace("async "));
-    unwrap_registration(patch, handler);
+pub fn make_async(patch: &mut Patch, function: Node) {
+    let start = function.header_start();
+    patch.add(function.file.source.at(start..start).replace("async "));
 }
 
 fn add_coroutine<'a>(patch: &mut Patch<'a, '_>, handler: &Handler<'a>) -> Option<()> {
@@ -131,47 +112,4 @@ fn add_coroutine<'a>(patch: &mut Patch<'a, '_>, handler: &Handler<'a>) -> Option
     let opens_with_site = source.text()[decorator_lines.start..site.start()].trim() == "@";
     patch.add(source.at(decorator_lines).delete());
     patch.define_after(function, &[registration + &coroutine]).filter(|()| opens_with_site)
-}
-
-/// `sites` are all that get the decorator in this file. Each patch defines it in the same words, so it goes in once.
-fn decorate<'a>(patch: &mut Patch<'a, '_>, handler: &Handler<'a>, sites: &[Node<'a>]) -> Option<()> {
-    let site = handler.site;
-    let name = decorator_for(patch, sites)?;
-    if site.role() == Role::Decorator {
-        let source = &site.file.source;
-        let next_line = source.line_at(site.end()).end + 1;
-        patch.add(source.at(next_line..next_line).replace(format!("{}@{name}\n", site.parent().indentation())));
-    } else {
-        patch.wrap(site, format!("{name}("), ")");
-    }
-    unwrap_registration(patch, handler);
-    Some(())
-}
-
-fn decorator_for<'a>(patch: &mut Patch<'a, '_>, sites: &[Node<'a>]) -> Option<String> {
-    let first = sites.iter().min()?.top_statement();
-    let takes_any_function = sites.iter().any(|site| site.role() != Role::Decorator);
-    let fits = |function: &Node<'a>| {
-        is_loop_decorator(patch.model, *function)
-            && (!takes_any_function || function.named_within("iscoroutinefunction").next().is_some())
-    };
-    let mut earlier = first.file.root().body().filter(|&statement| statement.is(Kind::Function) && statement < first);
-    if let Some(existing) = earlier.find(fits) {
-        return Some(existing.name().to_owned());
-    }
-    let name = free_name(first, "serial");
-    let ending = if takes_any_function { FOR_ANY_FUNCTION } else { FOR_PLAIN_FUNCTIONS };
-    let (parameters, result) = (free_name(first, "P"), free_name(first, "R"));
-    let paragraphs = [TYPE_VARIABLES, &[DECORATOR, ending].concat()].map(|template| {
-        patch.code(first, &template.replace("$name", &name).replace("$P", &parameters).replace("$R", &result))
-    });
-    patch.define_before(first, &paragraphs)?;
-    Some(name)
-}
-
-/// Takes a registration out of the support module's `on_event_loop(...)`.
-fn unwrap_registration<'a>(patch: &mut Patch<'a, '_>, handler: &Handler<'a>) {
-    if handler.is_kept_on_loop {
-        patch.replace(handler.registration.parent(), handler.registration.text());
-    }
 }

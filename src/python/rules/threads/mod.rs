@@ -1,5 +1,7 @@
-//! `event-loop-call`, `thread-bound-object` and `shared-state`: `def` handlers now run on worker threads, at once.
+//! `event-loop-call`, `thread-bound-object` and `shared-state`: `def` handlers now run on worker threads, and overlap.
 
+mod coroutines;
+mod decorator;
 mod files;
 mod hazards;
 mod keep_on_loop;
@@ -31,6 +33,7 @@ pub struct Servers {
 
 pub fn check(context: &Context) {
     check_servers(context, Servers { of: Type::MCPServer, were_serial: context.origin.is_migrating() });
+    coroutines::check(context);
 }
 
 pub fn check_servers(context: &Context, servers: Servers) {
@@ -38,11 +41,9 @@ pub fn check_servers(context: &Context, servers: Servers) {
     endangered.sort_by_key(|(handler, _)| handler.site);
     // A site that registers several functions is fixed once.
     endangered.dedup_by_key(|(handler, _)| handler.site);
-    for in_one_file in endangered.chunk_by(|(one, _), (other, _)| one.site.file.path() == other.site.file.path()) {
-        let handlers: Vec<_> = in_one_file.iter().map(|&(handler, _)| handler).collect();
-        for ((handler, hazard), patch) in in_one_file.iter().zip(keep_on_loop::patches(context.model, &handlers)) {
-            context.report(finding(servers, handler, hazard, patch));
-        }
+    let handlers: Vec<_> = endangered.iter().map(|&(handler, _)| handler).collect();
+    for ((handler, hazard), patch) in endangered.iter().zip(keep_on_loop::patches(context.model, &handlers)) {
+        context.report(finding(servers, handler, hazard, patch));
     }
 }
 
@@ -75,18 +76,27 @@ fn endangered_handlers<'a>(model: &Model<'a>, servers: Servers) -> Vec<(Handler<
 }
 
 fn runs_on_thread<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
-    let (function, site) = (handler.function, handler.site);
-    let is_decorated = site.role() == Role::Decorator;
-    // The server is given what the decorators below its own have made of the function.
-    let outermost = function.decorators().find(|&decorator| !is_decorated || decorator > site);
-    let wrappers: Vec<_> = model.edges(function).iter().filter(|edge| Some(edge.site) == outermost).collect();
-    let is_made_async = !wrappers.is_empty() && wrappers.iter().all(|edge| edge.function.is_async());
-    let mut wrapping = outermost.into_iter().chain(site.only(Kind::Call).filter(|_| !is_decorated));
+    let wrappers = outermost_wrappers(model, handler);
+    let is_made_async = !wrappers.is_empty() && wrappers.iter().all(|wrapper| wrapper.is_async());
+    let wrapping_call = handler.site.only(Kind::Call).filter(|call| call.role() != Role::Decorator);
+    let mut wrapping = outermost_decorator(handler).into_iter().chain(wrapping_call);
     handler.kind != HandlerKind::Completion
-        && !function.is_async()
+        && !handler.function.is_async()
         && !is_made_async
         && !handler.is_kept_on_loop
-        && !wrapping.any(|wrapper| keep_on_loop::goes_to_loop(model, wrapper))
+        && !wrapping.any(|wrapper| decorator::goes_to_loop(model, wrapper))
+}
+
+/// The server is given what the decorators below its own have made of the function.
+fn outermost_decorator<'a>(handler: &Handler<'a>) -> Option<Node<'a>> {
+    let is_below_site = |&decorator: &Node<'a>| handler.site.role() != Role::Decorator || decorator > handler.site;
+    handler.function.decorators().find(is_below_site)
+}
+
+/// The functions of the project that the outermost decorator may put in the handler's place.
+fn outermost_wrappers<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Vec<Node<'a>> {
+    let Some(decorator) = outermost_decorator(handler) else { return Vec::new() };
+    model.edges(handler.function).iter().filter(|edge| edge.site == decorator).map(|edge| edge.function).collect()
 }
 
 /// For each function, the gravest hazard that it meets itself or through the plain functions that it calls.
@@ -103,8 +113,10 @@ fn worst_hazards<'a>(sharing: &Sharing<'a, '_>, mut hazards: Vec<Hazard<'a>>) ->
             }
             worst.insert(function, hazard);
             for &(caller, edge) in sharing.callers(function) {
-                let is_always_called = edge.link == Link::Call && hazards::is_unconditional(edge.site);
-                pending.push_back((caller, Hazard { is_certain: hazard.is_certain && is_always_called, ..hazard }));
+                // Code that needs the loop is often called only where there is one.
+                let may_be_guarded = hazard.cause == Cause::EventLoop && !hazards::is_unconditional(edge.site);
+                let is_certain = hazard.is_certain && edge.link == Link::Call && !may_be_guarded;
+                pending.push_back((caller, Hazard { is_certain, ..hazard }));
             }
         }
     }

@@ -45,10 +45,7 @@ fn is_safe_call<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
     if values.is_empty() {
         // The object of a method is judged where it is made, or where it is taken from shared state.
         let is_guessed = |edge: &Edge| edge.site == call && edge.link == Link::Guess;
-        let may_be_own_method = || {
-            let is_method = |mention: Node<'a>| mention.class().is_some() && !model.is_test(mention);
-            model.values_of(callee.object()).is_empty() && model.named(callee.name()).any(is_method)
-        };
+        let may_be_own_method = || model.values_of(callee.object()).is_empty() && model.has_method_named(callee.name());
         return callee.is(Kind::Attribute) && !may_be_own_method() || model.edges(call.owner()).iter().any(is_guessed);
     }
     values.iter().all(|&value| is_safe_to_call(model, value))
@@ -101,6 +98,11 @@ fn is_shareable<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
         return values.all(|&value| is_shareable_value(model, value, depth));
     }
     let is_part_shareable = |part: Node<'a>| is_shareable(model, part, depth + 1);
+    // A call such as `sorted` uses a generator up, and keeps only its elements.
+    let is_argument_shareable = |argument: Node<'a>| match argument.kind() {
+        Kind::Comprehension if is_collecting(model, node) => argument.body().all(is_part_shareable),
+        _ => is_part_shareable(argument),
+    };
     match node.kind() {
         Kind::None | Kind::FString | Kind::Compare | Kind::Slice => true,
         Kind::Binary | Kind::Unary | Kind::BooleanOperation | Kind::Conditional | Kind::Starred => {
@@ -109,7 +111,7 @@ fn is_shareable<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
         Kind::Subscript => node.object().is_some_and(is_part_shareable),
         Kind::Call if model.run_by(node).is_empty() => match node.receiver() {
             Some(receiver) => is_part_shareable(receiver),
-            None => is_safe_call(model, node) && node.arguments().all(is_part_shareable),
+            None => is_safe_call(model, node) && node.arguments().all(is_argument_shareable),
         },
         Kind::Call => model.run_by(node).into_iter().all(|function| {
             let mut results = function.executed().filter_map(|node| node.only(Kind::Return)?.value());
@@ -121,6 +123,10 @@ fn is_shareable<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
         },
         _ => false,
     }
+}
+
+fn is_collecting<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
+    model.is_call_of(call, &["builtins.dict", "builtins.list", "builtins.set", "builtins.sorted", "builtins.tuple"])
 }
 
 fn is_given_shareable<'a>(model: &Model<'a>, binding: Node<'a>, depth: usize) -> bool {

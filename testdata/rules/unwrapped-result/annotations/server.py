@@ -1,4 +1,4 @@
-from typing import Any, Dict, List
+from typing import Annotated, Any, Dict, List
 
 from mcp.server.fastmcp import FastMCP
 
@@ -29,3 +29,8 @@ async def by_hour() -> Dict[int, List[float]]:
 @tides.tool(structured_output=False)
 async def as_text() -> Dict[str, Any]:
     return {"height": 7}
+
+
+@tides.tool()
+async def described() -> Annotated[Dict[str, int], "heights"]:  #~ unwrapped-result
+    return {}

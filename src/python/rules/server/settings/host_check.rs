@@ -13,12 +13,9 @@ pub const NOTE: &str = "1.x accepted only loopback `Host` headers even after `se
     `transport_security` now says so; add your public names to its lists to serve other machines.";
 
 const ONLY_LOOPBACK: &str = r#"@{mcp.server.transport_security.TransportSecuritySettings}(
+    # To serve other machines, add the names that they use.
     allowed_hosts=["127.0.0.1:*", "localhost:*", "[::1]:*"],
-    allowed_origins=[
-        "http://127.0.0.1:*",
-        "http://localhost:*",
-        "http://[::1]:*",
-    ],
+    allowed_origins=["http://127.0.0.1:*", "http://localhost:*", "http://[::1]:*"],
 )"#;
 const ANY_HOST: &str =
     "@{mcp.server.transport_security.TransportSecuritySettings}(enable_dns_rebinding_protection=False)";

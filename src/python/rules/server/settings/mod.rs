@@ -3,6 +3,7 @@
 //! A fix takes the first form that fits: the settings are dropped, passed on directly, kept in a namespace, or kept by
 //! a subclass. Only the last is right without seeing every use.
 
+mod direct;
 mod host_check;
 mod mount_path;
 mod namespace;
@@ -10,6 +11,7 @@ mod passing;
 mod subclass;
 pub mod table;
 pub mod uses;
+mod values;
 
 use super::effects;
 use crate::finding::{Finding, Fix};
@@ -82,7 +84,7 @@ pub fn move_out<'a>(context: &Context<'a, '_>, uses: &Uses<'a, '_>) -> Option<Fi
         patch.add(uses.without_given().edit());
         return Some(patch.safe().note("HTTP settings were dropped from a server that is only started on stdio."));
     }
-    passing::directly(context, uses).or_else(|| namespace::keep(context, uses))
+    direct::pass_on(context, uses).or_else(|| namespace::keep(context, uses))
 }
 
 fn note_floor<'a>(context: &Context<'a, '_>) {

@@ -1,10 +1,10 @@
 //! Keeps a server's settings in a namespace beside it, where they are evaluated, changed and read as before.
 
 use super::host_check::{self, Pin};
-use super::passing::{Arguments, call_code, coerced, pass};
+use super::passing::{Arguments, pass};
 use super::uses::Uses;
+use super::values::coerced;
 use crate::finding::Fix;
-use crate::python::model::Value;
 use crate::python::patch::{List, Patch, free_name, indent_unit};
 use crate::python::rules::Context;
 use crate::python::syntax::{Kind, Node};
@@ -22,7 +22,7 @@ pub fn keep<'a>(context: &Context<'a, '_>, uses: &Uses<'a, '_>) -> Option<Fix> {
     let fields = fields(&mut patch, uses, pin)?;
     for access in &uses.accesses {
         let holder = access.object.only(Kind::Attribute).filter(|holder| holder.name() == "settings")?;
-        let spelled = namespace.spelled(&mut patch, holder.object()?)?;
+        let spelled = patch.name_beside(namespace.server, holder.object()?, &namespace.name)?;
         patch.replace(holder, spelled);
         let is_switched_off = |value: &Node| access.name == "transport_security" && value.is(Kind::None);
         if let Some(none) = access.node.assigned().filter(is_switched_off) {
@@ -35,7 +35,7 @@ pub fn keep<'a>(context: &Context<'a, '_>, uses: &Uses<'a, '_>) -> Option<Fix> {
         uses.given(name).is_some() || uses.stores(name).next().is_some() || is_pinned
     };
     for serving in &uses.over_http {
-        let spelled = namespace.spelled(&mut patch, serving.site.object()?)?;
+        let spelled = patch.name_beside(namespace.server, serving.site.object()?, &namespace.name)?;
         let settings = fields.iter().map(|&(setting, _)| setting).filter(|setting| is_set(setting.name));
         let arguments = settings.map(|setting| (setting, format!("{spelled}.{}", setting.name)));
         pass(&mut patch, serving, &arguments.collect())?;
@@ -74,7 +74,7 @@ fn construction<'a>(patch: &mut Patch<'a, '_>, uses: &Uses<'a, '_>, fields: &Arg
     let class = patch.import(at, "types", "SimpleNamespace");
     let arguments: Vec<_> = fields.iter().map(|(setting, code)| format!("{}={code}", setting.name)).collect();
     if !uses.has_comments() {
-        return call_code(at, &class, &arguments);
+        return format!("{class}({})", arguments.join(", "));
     }
     let mut lines = String::new();
     for ((setting, _), argument) in fields.iter().zip(arguments) {
@@ -97,42 +97,6 @@ impl<'a> Namespace<'a> {
             _ => return None,
         };
         Some(Self { server, name })
-    }
-
-    /// The expression for the namespace, where `server` is the one for its server.
-    fn spelled(&self, patch: &mut Patch<'a, '_>, server: Node<'a>) -> Option<String> {
-        let model = patch.model;
-        let is_home =
-            |value: Value| matches!(value, Value::Module(place) if place.file == Some(self.server.file.path()));
-        if model.definitions(server) != [self.server] {
-            return None;
-        }
-        if let Some(holder) = server.object() {
-            let holds_both = self.server.is(Kind::Attribute) || model.values(holder).iter().copied().any(is_home);
-            let can_repeat = holder.descendants().all(|part| !part.is(Kind::Call));
-            return (holds_both && can_repeat).then(|| format!("{}.{}", holder.text(), self.name));
-        }
-        let binding = server.reaching().into_iter().next()?;
-        if binding == self.server {
-            return Some(self.name.clone());
-        }
-        let import = binding.parent().only(Kind::ImportFrom).filter(|_| free_name(server, &self.name) == self.name)?;
-        let module = self.module_as_imported(patch, import)?;
-        patch.insert_after(import, &format!("from {module} import {}", self.name))?;
-        Some(self.name.clone())
-    }
-
-    /// The server's module, spelled for the file of an import that takes the server from there or from its package.
-    fn module_as_imported(&self, patch: &Patch<'a, '_>, import: Node<'a>) -> Option<String> {
-        let home = self.server.file.path();
-        let stem = home.file_stem()?.to_str()?;
-        let in_package = if import.name().is_empty() { stem.to_owned() } else { format!("{}.{stem}", import.name()) };
-        let leads_home = |module: &String| {
-            let place = patch.model.modules.resolve(import.file.path(), import.level(), module);
-            place.is_some_and(|place| place.file == Some(home))
-        };
-        let module = [import.name().to_owned(), in_package].into_iter().find(leads_home)?;
-        Some(".".repeat(import.level()) + &module)
     }
 }
 

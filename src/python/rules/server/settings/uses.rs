@@ -43,12 +43,16 @@ impl<'a, 'm> Uses<'a, 'm> {
         let names = class.settings.iter().map(|setting| setting.name).chain([mount_path::NAME]);
         let mut accesses: Vec<_> = names.flat_map(|name| model.accesses_of(Type::Settings, name)).collect();
         accesses.retain(|access| model.definitions(access.node).is_empty());
+        accesses.extend(untraced_accesses(model).filter(|access| class.has_setting(access.name)));
         accesses.sort_by_key(|access| access.node);
         let lookups = ["getattr", "setattr"].into_iter().flat_map(|name| model.named(name)).filter_map(Node::call);
         let holders = lookups.filter(|&call| Access::of(call).is_none()).filter_map(|call| call.positional(0));
         let with_computed_name = holders.filter(|&holder| model.has_type(holder, Type::Settings)).collect();
-        let constructions = model.constructions(class.of);
-        let project = ProjectUses { accesses, with_computed_name, has_several_servers: constructions.len() > 1 };
+        let mut constructions = model.constructions(class.of);
+        let has_several_servers = constructions.len() > 1;
+        constructions.extend(model.deferred_constructions(class.of));
+        constructions.sort_unstable();
+        let project = ProjectUses { accesses, with_computed_name, has_several_servers };
         constructions.iter().map(|&construction| Self::of(model, class, construction, &project)).collect()
     }
 
@@ -63,7 +67,10 @@ impl<'a, 'm> Uses<'a, 'm> {
         let is_declared = |name: &str| declared.is_some_and(|own| own.bindings(name).next().is_some());
         let is_lost = |name: &str| class.has_setting(name) && !is_declared(name);
         let is_lost_mount_path = |name: &str| name == mount_path::NAME && !is_declared(name);
-        let is_about_server = |object| model.types(object).into_iter().any(|other| model.may_be_same(server, other));
+        let is_about_server = |object| {
+            let types = model.types(object);
+            types.is_empty() || types.into_iter().any(|other| model.may_be_same(server, other))
+        };
 
         let Unpacked { names: unpacked, opaque, .. } = Unpacked::by(model, construction);
         let accesses: Vec<_> =
@@ -86,7 +93,8 @@ impl<'a, 'm> Uses<'a, 'm> {
             is_ambiguous: false,
         };
         let is_served = servings.iter().any(|serving| model.is_test(construction) || !model.is_test(serving.site));
-        uses.is_served_unseen = !is_served || model.may_be_served_unseen(server);
+        let has_untraced_use = uses.accesses.iter().any(|access| model.values(access.object).is_empty());
+        uses.is_served_unseen = !is_served || has_untraced_use || model.may_be_served_unseen(server);
         let may_be_another = |object| model.types(object).iter().any(|other| other.origin != Some(construction));
         uses.is_ambiguous = project.has_several_servers && uses.objects().any(may_be_another);
         if is_lost_mount_path(mount_path::NAME) {
@@ -118,6 +126,7 @@ impl<'a, 'm> Uses<'a, 'm> {
             && !self.is_ambiguous
             && !self.over_http.iter().any(runs_an_override)
             && self.construction.callee_name() != "__init__"
+            && model.constructed(self.construction).is_some()
             && !self.accesses.iter().any(|access| access.is_by_string())
             && !self.is_watched_by_a_test(model)
     }
@@ -160,6 +169,14 @@ impl<'a, 'm> Uses<'a, 'm> {
         }
         list
     }
+}
+
+/// As in `server.settings.port = 9000` and then `server.run()`, where nothing else is known of `server`.
+fn untraced_accesses<'a>(model: &Model<'a>) -> impl Iterator<Item = Access<'a>> {
+    let is_of_server = |settings: &Node<'a>| {
+        settings.object().is_some_and(|server| !model.is_test(server) && model.is_started_like_a_server(server))
+    };
+    model.named("settings").filter(is_of_server).filter_map(Node::attribute).filter_map(Access::of)
 }
 
 /// For `super().__init__(...)` in a subclass that declares its own class of `settings`, that class.

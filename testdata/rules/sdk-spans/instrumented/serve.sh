@@ -1,0 +1,1 @@
+opentelemetry-instrument python server.py #~ sdk-spans

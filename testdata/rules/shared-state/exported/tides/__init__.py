@@ -1,0 +1,3 @@
+from .server import height
+
+__all__ = ["height"]

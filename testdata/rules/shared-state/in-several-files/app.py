@@ -1,0 +1,4 @@
+from mcp.server.fastmcp import FastMCP
+
+tides = FastMCP("tides")
+asked = []

@@ -1,0 +1,1 @@
+python -c "import server; server.mcp.run('sse')"
