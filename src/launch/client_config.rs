@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use jsonc_parser::ast::{Object, Value};
 
-use super::shell::{self, Dialect};
-use super::word::{Command, Word};
+use super::word::Word;
 use crate::finding::Problem;
 use crate::source::Source;
 use crate::source::json::parse_json;
@@ -17,18 +16,6 @@ pub struct Server {
     pub transport: Option<Word>,
     pub url: Option<Word>,
     pub has_working_directory: bool,
-}
-
-impl Server {
-    /// What the host runs to start it.
-    pub fn commands(&self) -> Vec<Command> {
-        shell::with_inner_commands(match &self.words[..] {
-            [] => Vec::new(),
-            // Some hosts take a whole command line as the command.
-            [line] => shell::in_quotes(&line.location, Dialect::POSIX),
-            words => vec![words.to_vec()],
-        })
-    }
 }
 
 pub fn servers(source: &Arc<Source>) -> Result<Vec<Server>, Problem> {

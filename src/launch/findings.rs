@@ -1,7 +1,8 @@
 //! `sse-client-config` and `relative-script-path`: servers in a client's configuration.
 
 use super::client_config::Server;
-use crate::finding::Finding;
+use crate::finding::{Finding, Location};
+use crate::protocol::VERSION;
 use crate::rule::Rule;
 
 const SCRIPT_EXTENSIONS: [&str; 6] = [".py", ".js", ".mjs", ".cjs", ".ts", ".sh"];
@@ -23,7 +24,7 @@ fn sse(server: &Server) -> Option<Finding> {
             address.starts_with("http") && address.trim_end_matches('/').ends_with("/sse")
         }),
     }?;
-    let message = "this server is reached over HTTP+SSE, which is deprecated and cannot carry 2026-07-28";
+    let message = format!("this server is reached over HTTP+SSE, which is deprecated and cannot carry {VERSION}");
     let help = "once the server offers Streamable HTTP, use `\"type\": \"http\"` and its endpoint, usually `/mcp`";
     Some(Finding::warning(Rule::SseClientConfig, word.location.clone(), message).help(help))
 }
@@ -41,14 +42,20 @@ fn relative_path(server: &Server) -> Option<Finding> {
         let is_file = SCRIPT_EXTENSIONS
             .iter()
             .any(|extension| text.ends_with(extension) || text.contains(&format!("{extension}:")));
-        is_file && !text.starts_with(['-', '@'])
+        is_file && !text.starts_with(['-', '@']) && !text.contains(['=', '{'])
     };
     let script = arguments.iter().find(|word| is_script(&word.text));
     let local_command = Some(command).filter(|command| command.text.contains(['/', '\\']));
     let path = script.into_iter().chain(local_command).find(|word| is_relative(&word.text))?;
-    let message = format!("the host resolves `{}` from its own directory, which may not be this one", path.text);
+    let message = "the host resolves this path from its own directory, which may not be this one";
     let help = "write the absolute path, or give uv the project's folder with `--directory`";
-    Some(Finding::warning(Rule::RelativeScriptPath, path.location.clone(), message).help(help))
+    Some(Finding::warning(Rule::RelativeScriptPath, first_part(&path.location), message).help(help))
+}
+
+/// A string may hold a whole command line, and reports show the place that is marked.
+fn first_part(string: &Location) -> Location {
+    let length = string.text().find(char::is_whitespace).unwrap_or(string.text().len());
+    string.source.at(string.range.start..string.range.start + length)
 }
 
 /// On any system: not rooted, nor under a drive, a URL scheme, a variable or a placeholder.

@@ -1,8 +1,11 @@
-//! Which files hold commands, told by their names.
+//! Which files may hold commands, told by their names.
 
 use std::path::Path;
 
 use crate::project::lowercase_name;
+
+const TEXT_EXTENSIONS: &str = "bazel bzl cfg cjs command conf desktop env envrc example fish gradle groovy hcl in ini iss \
+    j2 jinja jinja2 js just mjs nix nu pip plist psm1 rb sample service spec template tf tmpl tpl txt vbs xml";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -13,6 +16,12 @@ pub enum Kind {
     Workflow,
     /// The servers that an MCP client starts.
     ClientConfig,
+    /// Any other JSON, YAML or TOML, in which commands are known by their shape.
+    Data,
+    /// Other configuration, which is only searched for words.
+    Text,
+    /// Written for a reader.
+    Document,
 }
 
 pub fn is_launch_file(path: &Path) -> bool {
@@ -20,14 +29,14 @@ pub fn is_launch_file(path: &Path) -> bool {
 }
 
 impl Kind {
+    /// For a file whose name says that it holds commands.
     pub fn of(path: &Path) -> Option<Self> {
         let name = lowercase_name(path);
         let (stem, extension) = name.rsplit_once('.').unwrap_or((&name, ""));
         let folder = || path.parent().map(lowercase_name).unwrap_or_default();
         Some(match (stem, extension) {
-            (_, "sh" | "bash" | "zsh" | "ps1" | "bat" | "cmd" | "mk") | ("makefile" | "justfile" | "procfile", "") => {
-                Self::Script
-            }
+            (_, "sh" | "bash" | "zsh" | "ksh" | "ps1" | "bat" | "cmd" | "mk")
+            | ("makefile" | "justfile" | "procfile", "") => Self::Script,
             // Such a file may have `dockerfile` in its name without being one.
             (_, "dockerignore" | "md" | "png" | "svg" | "py" | "pyi" | "rs") => return None,
             (_, "yml" | "yaml")
@@ -42,6 +51,21 @@ impl Kind {
             (_, "example" | "sample") if stem.strip_suffix(".json").is_some_and(is_client_config_name) => {
                 Self::ClientConfig
             }
+            _ => return None,
+        })
+    }
+
+    /// For any other text file. It is read with a project only if it mentions MCP.
+    pub fn by_extension(path: &Path) -> Option<Self> {
+        let name = lowercase_name(path);
+        let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
+        Some(match extension {
+            _ if name.starts_with("mcp-migrate") || name.contains("-lock.") => return None,
+            "json" | "jsonc" | "yml" | "yaml" | "toml" => Self::Data,
+            "md" | "mdx" | "rst" | "adoc" | "ipynb" => Self::Document,
+            _ if name.starts_with("readme") || name.starts_with("llms") => Self::Document,
+            _ if name.starts_with(".env") || TEXT_EXTENSIONS.split(' ').any(|known| known == extension) => Self::Text,
+            "" => Self::Text,
             _ => return None,
         })
     }

@@ -2,12 +2,13 @@
 //! Nothing here knows what a command does, and no variable is expanded.
 
 pub mod client_config;
+mod data;
 pub mod dockerfile;
 mod findings;
 mod kind;
 mod shell;
+mod values;
 mod word;
-mod yaml;
 
 use std::sync::Arc;
 
@@ -19,18 +20,28 @@ pub use kind::{Kind, is_launch_file};
 use shell::Dialect;
 pub use word::{Command, Quoting, Word};
 
-/// Every command of a launch file, those inside `sh -c "..."` included. Other files have none.
+/// Commands whose arguments are only shown or searched for.
+const PRINTERS: [&str; 7] = ["echo", "printf", "rem", "::", "write-host", "write-output", "grep"];
+
+/// Every command of a file, those inside `sh -c "..."` included.
 pub fn commands(source: &Arc<Source>) -> Result<Vec<Command>, Problem> {
-    let commands = match Kind::of(source.path()) {
+    let commands = match Kind::of(source.path()).or_else(|| Kind::by_extension(source.path())) {
         Some(Kind::Script) => script_commands(source),
+        Some(Kind::Text) if starts_shell(source.text()) => script_commands(source),
         Some(Kind::Dockerfile) => dockerfile::commands(source),
-        Some(Kind::Workflow) => yaml::commands(source)?,
-        Some(Kind::ClientConfig) => {
-            return Ok(client_config::servers(source)?.iter().flat_map(client_config::Server::commands).collect());
-        }
-        None => Vec::new(),
+        Some(Kind::Workflow | Kind::ClientConfig | Kind::Data) => data::commands(&values::parse(source)?),
+        Some(Kind::Text | Kind::Document) | None => Vec::new(),
     };
     Ok(shell::with_inner_commands(commands))
+}
+
+pub fn is_printer(program: &str) -> bool {
+    PRINTERS.iter().any(|printer| program.trim_start_matches('@').eq_ignore_ascii_case(printer))
+}
+
+fn starts_shell(text: &str) -> bool {
+    let first_line = text.lines().next().unwrap_or_default();
+    first_line.starts_with("#!") && first_line.split_whitespace().any(shell::is_shell)
 }
 
 fn script_commands(source: &Arc<Source>) -> Vec<Command> {

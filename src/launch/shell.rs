@@ -68,7 +68,7 @@ pub fn commands(source: &Arc<Source>, range: Range<usize>, dialect: Dialect) -> 
 
 /// Adds the commands in the script of each `sh -c "..."`.
 pub fn with_inner_commands(mut commands: Vec<Command>) -> Vec<Command> {
-    let runs_script = |call: &&[Word]| is_shell(&call[0]) && is_script_flag(&call[1].text);
+    let runs_script = |call: &&[Word]| is_shell(&call[0].text) && is_script_flag(&call[1].text);
     let calls = commands.iter().filter_map(|words| words.windows(3).find(runs_script));
     let inner: Vec<_> = calls.flat_map(|call| in_quotes(&call[2].location, Dialect::POSIX)).collect();
     commands.extend(inner);
@@ -88,12 +88,12 @@ pub fn in_quotes(script: &Location, dialect: Dialect) -> Vec<Command> {
     commands(&script.source, inside, Dialect { enclosed_by: Some(quote), ..dialect })
 }
 
-fn is_shell(word: &Word) -> bool {
-    matches!(word.text.rsplit('/').next(), Some("sh" | "bash" | "zsh" | "dash" | "ash"))
+pub fn is_shell(program: &str) -> bool {
+    matches!(program.rsplit('/').next(), Some("sh" | "bash" | "zsh" | "dash" | "ash"))
 }
 
 fn runs_input(word: &Word) -> bool {
-    is_shell(word) || word.text.starts_with("--mount")
+    is_shell(&word.text) || word.text.starts_with("--mount")
 }
 
 impl<'a> Lexer<'a> {

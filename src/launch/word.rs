@@ -34,6 +34,8 @@ pub enum Quoting {
     Element,
     /// An item of a YAML block sequence.
     Item,
+    /// The value of a JSON field, beside which no other word can be written.
+    Field,
 }
 
 impl Word {
@@ -101,7 +103,7 @@ impl Word {
         match self.quoting {
             Quoting::Shell(_) => " ".to_owned(),
             Quoting::Element if starts_line && !is_continued => format!(",\n{indentation}"),
-            Quoting::Element => ", ".to_owned(),
+            Quoting::Element | Quoting::Field => ", ".to_owned(),
             Quoting::Item => format!("\n{indentation}- "),
         }
     }

@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::files::{holds_python, is_python, is_python_source, starts_python};
 use super::manifest::{self, Kind};
+use super::pin::PinChecker;
 use super::{PythonChecker, encoding, load, outline, root};
 use crate::language::{Checker, Language};
 use crate::project::Project;
@@ -48,7 +49,7 @@ impl Language for PythonLanguage {
     }
 
     fn pin_checker(&self) -> Option<Box<dyn Checker>> {
-        Some(Box::new(PythonChecker { pin_only: true, ..PythonChecker::default() }))
+        Some(Box::new(PinChecker::default()))
     }
 
     fn install_command(&self, project: &Project, changed: &Path) -> Option<String> {

@@ -2,6 +2,7 @@
 
 mod encoding;
 mod files;
+mod floors;
 mod language;
 mod load;
 mod manifest;
@@ -10,6 +11,7 @@ mod modules;
 mod origin;
 mod outline;
 mod patch;
+mod pin;
 mod planner;
 mod renames;
 mod root;
@@ -22,11 +24,12 @@ mod syntax;
 mod tests;
 mod tidy;
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use bumpalo::Bump;
 
-use crate::finding::{Edit, Problem};
+use crate::finding::{Edit, Location, Problem};
 use crate::language::{Analysis, Checker};
 use crate::project::Project;
 use crate::rule::Rule;
@@ -34,7 +37,7 @@ use crate::source::Source;
 use files::is_python_source;
 pub use language::PythonLanguage;
 use load::Loader;
-use manifest::{Code, Files, Usage};
+use manifest::{Code, Declared, FASTMCP_MAJORS, Files, Installs, Usage};
 use model::{Installed, Model};
 use modules::Modules;
 use origin::Origin;
@@ -54,10 +57,21 @@ struct PythonChecker {
     needs: support::Needs,
     /// Parse the files that cannot matter too.
     reads_all: bool,
-    /// Keep the project running on 1.x, and do not move it.
-    pin_only: bool,
+    /// The outside modules that the code imported before any fix.
+    first_imports: Option<BTreeSet<String>>,
     /// The version of 1.x from which an earlier run moved the project.
     recalled_version: Option<String>,
+}
+
+/// What the project ran on, by its code and manifests, or by what an earlier run stored.
+fn origin_of(model: &Model, declared: Declared, imports: &BTreeMap<String, Location>, stored: Option<&str>) -> Origin {
+    let fastmcp_majors = imports.contains_key("fastmcp").then_some(FASTMCP_MAJORS);
+    let origin = Origin::of(model, declared, fastmcp_majors);
+    if let Some(version) = stored {
+        return origin.moved_from(version);
+    }
+    let is_old = origin.code == Code::Neutral && rules::uses_old_api(&Context::new(model, &origin));
+    if is_old { Origin { code: Code::Old, ..origin } } else { origin }
 }
 
 impl Checker for PythonChecker {
@@ -65,37 +79,39 @@ impl Checker for PythonChecker {
         sdk::read_tables_ahead();
         let (modules, arena) = (Modules::of(project), Bump::new());
         let loaded = self.loader.load(project, &modules, self.reads_all);
-        let files = Files { project, parse: &|source| self.loader.parse(source) };
+        let parse = |source: &_| self.loader.parse(source);
+        let installs = Installs::read(Files { project, parse: &parse });
+        let declared = installs.declared();
         let is_being_fixed = self.origin.is_some();
-        let mut declared = None;
         if !is_being_fixed {
             self.originals.clone_from(&loaded.files);
-            let declared = declared.insert(manifest::declared(files));
-            self.installed = Installed::by(declared);
+            self.installed = Installed::by(&declared);
         }
         let model = Model::new(project, &modules, &loaded.files, self.installed, &arena);
-        let origin = self.origin.get_or_insert_with(|| {
-            let origin = Origin::of(&model, declared.unwrap_or_default());
-            if let Some(version) = &self.recalled_version {
-                return origin.moved_from(version);
-            }
-            let is_old = origin.code == Code::Neutral && rules::uses_old_api(&Context::new(&model, &origin));
-            if is_old { Origin { code: Code::Old, ..origin } } else { origin }
-        });
+        let imports = survey::imports(&model);
+        let stored = self.recalled_version.as_deref();
+        let origin = self.origin.get_or_insert_with(|| origin_of(&model, declared, &imports, stored));
         // An unsafe fix can lift the pin that held the project on 1.x, and the code must then move too.
-        origin.declared.held_back = origin.declared.held_back && manifest::declared(files).held_back;
+        origin.declared.held_back &= installs.is_held_back();
         let context = Context::new(&model, origin);
         let mut findings = rules::check(&context);
-        let imports = survey::imports(&model);
         let inventory = survey::inventory(&context, &imports);
-        let support_modules = model.support_files.iter().map(|file| file.path().to_owned()).collect();
-        let floor = context.floor();
-        let usage = Usage { code: origin.code, floor, imports, support_modules, pin_only: self.pin_only };
-        findings.extend(manifest::check(files, &usage));
+        let first_imports = self.first_imports.get_or_insert_with(|| imports.keys().cloned().collect());
+        let newest_feature = (origin.code != Code::Absent).then(|| floors::newest_feature(&model)).flatten();
+        findings.extend(installs.check_move(&Usage {
+            code: origin.code,
+            is_migrating: origin.is_migrating(),
+            fastmcp: origin.fastmcp,
+            floor: context.floor().max(newest_feature.as_ref().map_or(0, |(minor, _)| *minor)),
+            newest_feature,
+            added_imports: imports.keys().filter(|module| !first_imports.contains(*module)).cloned().collect(),
+            imports,
+            support_modules: model.support_files.iter().map(|file| file.path().to_owned()).collect(),
+        }));
         self.needs = context.into_needs();
         findings.extend(self.needs.findings(project, is_being_fixed));
-        let problems = [loaded.problems, origin.declared.problems.clone()].concat();
-        let skipped = [loaded.skipped, origin.declared.skipped.clone()].concat();
+        let problems = [&loaded.problems, installs.problems()].concat();
+        let skipped = [&loaded.skipped, installs.skipped()].concat();
         Analysis { findings, problems, skipped, inventory }
     }
 
@@ -105,7 +121,7 @@ impl Checker for PythonChecker {
             let file = self.loader.tree_of(source).unwrap_or_else(parse)?;
             file.compile_error().map_or(Ok(()), Err)?;
         }
-        manifest::validate(source, &|source| self.loader.parse(source))
+        manifest::validate(source)
     }
 
     fn tidy(&mut self, original: &Project, fixed: &Project) -> Vec<Edit> {
@@ -142,8 +158,7 @@ impl Checker for PythonChecker {
 
     /// `unbounded-requirement` asks for a cap, which a project that is being moved does not need.
     fn runs(&self, rule: Rule) -> bool {
-        let is_about_pinning = rule == Rule::UnboundedRequirement;
-        if self.pin_only { is_about_pinning } else { !is_about_pinning }
+        rule != Rule::UnboundedRequirement
     }
 
     fn old_version(&self) -> Option<String> {

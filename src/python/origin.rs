@@ -1,40 +1,65 @@
 //! Which SDK a project was written for, before any fix.
 
+use std::ops::RangeInclusive;
+
 use super::model::Model;
 use super::renames::{self, Generation};
 use super::sdk::{self, Type};
 use super::syntax::Kind;
-use crate::python::manifest::{Code, Declared};
+use crate::python::manifest::{Code, Declared, Fastmcp};
+
+/// In a stored version, what stands between the SDK's and that of `fastmcp`.
+const BEFORE_FASTMCP: &str = ", fastmcp ";
 
 pub struct Origin {
     pub code: Code,
     pub declared: Declared,
+    /// `None` if no file imports the standalone package.
+    pub fastmcp: Option<Fastmcp>,
 }
 
 impl Origin {
-    pub fn of(model: &Model, declared: Declared) -> Self {
-        Self { code: code(model), declared }
+    /// `fastmcp_majors` are those that the code can run on, if it imports that package.
+    pub fn of(model: &Model, declared: Declared, fastmcp_majors: Option<RangeInclusive<u64>>) -> Self {
+        let code = code(model);
+        Self { code, fastmcp: fastmcp_majors.map(|majors| declared.deployed_fastmcp(code, majors)), declared }
     }
 
     /// The origin that an earlier run saw, when it stored this `old_version`.
     pub fn moved_from(mut self, version: &str) -> Self {
+        let (sdk, fastmcp_major) = version.split_once(BEFORE_FASTMCP).unwrap_or((version, ""));
         if matches!(self.code, Code::New | Code::Neutral) {
             self.code = Code::Old;
-            self.declared.newest_old_minor = version.strip_prefix("1.").and_then(|minor| minor.parse().ok());
+            self.declared.newest_old_minor = sdk.strip_prefix("1.").and_then(|minor| minor.parse().ok());
+        }
+        if let (Some(fastmcp), Ok(major)) = (&mut self.fastmcp, fastmcp_major.parse()) {
+            *fastmcp = Fastmcp { major, is_open: false, ..*fastmcp };
         }
         self
     }
 
-    /// `1`, or `1.12` if nothing later than that could have run.
+    /// `1`, or `1.12` if nothing later than that could have run; `1, fastmcp 2` with the standalone package.
     pub fn old_version(&self) -> Option<String> {
         let minor = self.declared.newest_old_minor.map(|minor| format!(".{minor}")).unwrap_or_default();
-        self.is_migrating().then(|| format!("1{minor}"))
+        let old_fastmcp = self.fastmcp.filter(|_| self.ran_fastmcp_before(4));
+        let fastmcp = old_fastmcp.map(|fastmcp| format!("{BEFORE_FASTMCP}{}", fastmcp.major)).unwrap_or_default();
+        self.is_migrating().then(|| format!("1{minor}{fastmcp}"))
     }
 
     /// Did the project run on 1.x, so that what it did there is what must be kept?
     pub fn is_migrating(&self) -> bool {
         let is_held_below_2 = self.declared.allows_old && !self.declared.allows_new;
-        self.code == Code::Old || self.code == Code::Neutral && is_held_below_2
+        match self.code {
+            Code::Old => true,
+            Code::Both => false,
+            Code::Neutral => is_held_below_2 || self.ran_fastmcp_before(4),
+            Code::Absent | Code::New => self.ran_fastmcp_before(4),
+        }
+    }
+
+    /// Did the project run on a standalone `fastmcp` older than this major version?
+    pub fn ran_fastmcp_before(&self, major: u64) -> bool {
+        self.fastmcp.is_some_and(|fastmcp| fastmcp.major < major)
     }
 
     /// Could the project only have run on a 1.x older than this minor version?

@@ -24,7 +24,7 @@ pub fn is_root(folder: &Path) -> bool {
         return false;
     }
     // A list with no code beside it, as in `deploy/`, also serves the project above.
-    has(&[Kind::SetupPy, Kind::SetupCfg, Kind::Pipfile])
+    has(&[Kind::SetupPy, Kind::SetupCfg, Kind::Pipfile, Kind::Pixi])
         || (has(&[Kind::Requirements, Kind::Conda])
             && (folder.join(".git").exists()
                 || (!SIDE_FOLDERS.contains(&lowercase_name(folder).as_str()) && holds_python(&files, 3))))

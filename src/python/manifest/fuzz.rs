@@ -8,10 +8,11 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 
-use super::{Code, Files, Usage, check, declared, validate};
+use super::{Code, Fastmcp, Files, Installs, Usage, validate};
 use crate::finding::Problem;
 use crate::fix::Batch;
 use crate::project::Project;
+use crate::python::files::is_python_source;
 use crate::python::syntax::File;
 use crate::source::Source;
 
@@ -44,6 +45,22 @@ const MANIFESTS: &[Sample] = &[
 ];
 
 const LAUNCH_FILES: &[Sample] = &[
+    (
+        "install.py",
+        "run([python, '-m', 'pip', 'install', r'mcp<2', *more])\nmore = ('fastmcp>=2',)\nx = f'pip install mcp<2 {a}'\n",
+    ),
+    (
+        "smithery.yaml",
+        "startCommand:\n  commandFunction: |-\n    (c) => ({command: 'uv', args: ['run', \"--with\", 'mcp<2']})\n",
+    ),
+    (
+        "server.json",
+        "{\"packages\": [{\"runtimeHint\": \"uvx\", \"runtimeArguments\": [{\"name\": \"--with\", \"value\": \"mcp\"}]}]}",
+    ),
+    (
+        "mise.toml",
+        "[tasks.a]\nrun = ['pip install mcp', \"\"\"\npython -c 'from mcp.server.fastmcp import FastMCP'\n\"\"\"]\n",
+    ),
     ("run.sh", "a=$(pip install -U \\\n 'mcp[cli]' mcp>=1) && sh -c \"uvx mcp@1.9 run server.py\" <<EOF\nx\nEOF\n"),
     ("run.sh", "uv run --with=rich,mcp[cli,ws]\\<2 --with \"mcp; a==\\\"b\\\"\" server.py 2>&1 # a\n"),
     ("run.ps1", "C:\\py\\pip.exe install `\n  c::mcp\n"),
@@ -152,9 +169,11 @@ fn parse(source: &Arc<Source>) -> Result<Arc<File>, Problem> {
 fn fixes_settle(mut project: Project, pin_only: bool) -> bool {
     let import = project.sources[&project.root.join("server.py")].at(0..6);
     let imports = [("mcp".to_owned(), import)].into();
-    let usage = Usage { code: Code::Old, imports, pin_only, ..Usage::default() };
+    let fastmcp = Some(Fastmcp { major: 2, is_open: false, newest_for_code: 3 });
+    let usage = Usage { code: Code::Old, imports, fastmcp, ..Usage::default() };
     (0..10).any(|_| {
-        let findings = check(Files { project: &project, parse: &parse }, &usage);
+        let installs = Installs::read(Files { project: &project, parse: &parse });
+        let findings = if pin_only { installs.check_pins(&usage) } else { installs.check_move(&usage) };
         let mut batch = Batch::default();
         for finding in &findings {
             assert!(finding.location.source.text().get(finding.location.range.clone()).is_some(), "{finding:?}");
@@ -164,7 +183,8 @@ fn fixes_settle(mut project: Project, pin_only: bool) -> bool {
         }
         let edited = batch.apply(&project).unwrap();
         for source in &edited {
-            assert_eq!(validate(source, &parse), Ok(()), "{}", source.text());
+            assert_eq!(validate(source), Ok(()), "{}", source.text());
+            assert!(!is_python_source(source) || parse(source).is_ok(), "{}", source.text());
             project.sources.insert(source.path().to_owned(), Arc::clone(source));
         }
         edited.is_empty()
@@ -172,7 +192,7 @@ fn fixes_settle(mut project: Project, pin_only: bool) -> bool {
 }
 
 fn assert_survives(name: &str, text: &str) {
-    declared(Files { project: &project_with(name, text), parse: &parse });
+    Installs::read(Files { project: &project_with(name, text), parse: &parse }).declared();
     for pin_only in [false, true] {
         assert!(fixes_settle(project_with(name, text), pin_only), "{name}: {text:?}");
     }

@@ -1,4 +1,4 @@
-//! Which files import a top-level module. Imports under an `ImportError` guard count too: a package that 1.x always
+//! Which files import a module. Imports under an `ImportError` guard count too: a package that 1.x always
 //! installed never tripped the guard, and its absence would now switch a feature off in silence.
 
 use std::path::Path;
@@ -7,7 +7,8 @@ use std::sync::Arc;
 use crate::finding::{Location, Problem};
 use crate::project::{Project, lowercase_name};
 use crate::python::files::is_python_source;
-use crate::python::syntax::{File, Kind, Node};
+use crate::python::sdk::is_within;
+use crate::python::syntax::{File, Kind};
 use crate::source::Source;
 
 /// Gives the tree of a Python file, from the checker's cache.
@@ -25,7 +26,8 @@ impl Files<'_> {
     pub fn import_of(self, module: &str, is_wanted: impl Fn(&Path) -> bool) -> Option<Location> {
         let wanted =
             self.project.sources.values().filter(|source| is_python_source(source) && is_wanted(source.path()));
-        let mut likely = wanted.filter(|source| may_import(source, module) && !self.is_shadowed(source.path(), module));
+        let top = module.split('.').next().unwrap_or(module);
+        let mut likely = wanted.filter(|source| may_import(source, top) && !self.is_shadowed(source.path(), top));
         likely.find_map(|source| first_import(&*(self.parse)(source).ok()?, module))
     }
 
@@ -46,9 +48,12 @@ fn may_import(source: &Source, module: &str) -> bool {
 }
 
 fn first_import(file: &File, module: &str) -> Option<Location> {
-    let mut module_names = file.all(Kind::Alias).map(|alias| alias.parent().only(Kind::ImportFrom).unwrap_or(alias));
-    let is_module = |node: &Node| node.level() == 0 && node.name().split('.').next() == Some(module);
-    module_names.find(is_module).map(Node::name_location)
+    file.all(Kind::Alias).find_map(|alias| {
+        let from = alias.parent().only(Kind::ImportFrom);
+        let path = from.map_or(alias.name().to_owned(), |from| format!("{}.{}", from.name(), alias.name()));
+        let written = from.unwrap_or(alias);
+        (written.level() == 0 && is_within(&path, module)).then(|| written.name_location())
+    })
 }
 
 pub fn is_test(project: &Project, path: &Path) -> bool {

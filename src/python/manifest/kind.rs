@@ -16,6 +16,11 @@ pub enum Kind {
     /// A requirements or constraints file in pip's format.
     Requirements,
     Pipfile,
+    Pixi,
+    /// `uv.toml` or `hatch.toml`: what `pyproject.toml` would hold under `tool.uv` or `tool.hatch`.
+    ToolSettings,
+    /// `fastmcp.json`.
+    FastmcpSettings,
     Conda,
     Lock,
     Tox,
@@ -38,7 +43,10 @@ impl Kind {
             ("pyproject", "toml") => Self::Pyproject,
             ("setup", "cfg") => Self::SetupCfg,
             ("pipfile", "") => Self::Pipfile,
-            ("uv" | "poetry" | "pdm" | "pipfile", "lock") => Self::Lock,
+            ("pixi", "toml") => Self::Pixi,
+            ("uv" | "hatch", "toml") => Self::ToolSettings,
+            (_, "json") if stem.rsplit('.').next() == Some("fastmcp") => Self::FastmcpSettings,
+            ("uv" | "poetry" | "pdm" | "pipfile" | "pixi", "lock") | ("conda-lock", "yml") => Self::Lock,
             (_, "lock") if stem.ends_with(".py") => Self::Lock,
             (_, "toml") if name.starts_with("pylock.") => Self::Lock,
             (_, "txt" | "in" | "lock") if is_requirements_name(stem) || is_requirements_name(&folder()) => {

@@ -3,7 +3,8 @@
 use std::path::{Component, Path, PathBuf};
 
 use super::kind::Kind;
-use super::requirement::Requirement;
+use super::marker::{self, PYTHON_MINORS};
+use super::requirement::{NEW_FASTMCP, Requirement};
 use super::versions::Versions;
 use crate::finding::{Location, Problem};
 use crate::launch::client_config::Server;
@@ -13,7 +14,12 @@ pub struct Manifests {
     pub lists: Vec<List>,
     pub pythons: Vec<Python>,
     pub locked: Vec<Locked>,
+    pub dependents: Vec<Dependent>,
+    /// Requirements files that a tool wrote from another list, and that count as lock files.
+    pub compiled: Vec<PathBuf>,
     pub servers: Vec<Server>,
+    /// A launch file starts a server with the command `fastmcp`.
+    pub runs_fastmcp: bool,
     /// The project's own name and commands, normalized.
     pub own_names: Vec<String>,
     /// The project is the root of a uv workspace, whose members are resolved with it.
@@ -28,12 +34,20 @@ pub struct Manifests {
 pub struct List {
     pub path: PathBuf,
     pub role: Role,
+    pub part: Option<Part>,
     pub requirements: Vec<Requirement>,
     pub includes: Vec<Include>,
     /// Installed on top of the project's runtime list.
     pub extends_project: bool,
     /// What a command runs, if it says.
     pub target: Option<Target>,
+}
+
+/// The name by which an installer is asked for a list that it does not install by default.
+#[derive(Clone, Debug)]
+pub enum Part {
+    Extra(String),
+    Group(String),
 }
 
 /// A file that a list pulls in, as `-r` and `-c` do.
@@ -81,16 +95,56 @@ pub struct Locked {
     pub name: String,
     pub release: Vec<u64>,
     pub refresh: Refresh,
-    /// The other packages in the file that depend on it.
-    pub dependents: Vec<String>,
+    /// The project or a member of its workspace requires it, and not just some other package.
+    pub is_direct: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Refresh {
+    /// A command that ends in the package's name.
+    Package(String),
+    /// A command that refreshes the whole file.
+    Whole(String),
+    Unknown,
+}
+
+/// A package from an index that depends on the SDK or on `fastmcp`, and was resolved with 1.x.
+#[derive(Debug)]
+pub struct Dependent {
+    pub name: String,
+    pub release: Vec<u64>,
+    /// Its own requirement rules the new major out.
+    pub needs_old: bool,
+    pub seen: Seen,
+    /// Its entry in the lock file, or the requirement that installed it.
+    pub location: Location,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub enum Refresh {
-    /// A command that ends in the package's name.
-    Package(&'static str),
-    /// Words for a command that refreshes the whole file.
-    All(&'static str),
+pub enum Seen {
+    Locked,
+    Installed,
+}
+
+impl Part {
+    pub fn name(&self) -> &str {
+        let (Self::Extra(name) | Self::Group(name)) = self;
+        name
+    }
+
+    pub fn is_for_development(&self) -> bool {
+        ["dev", "test"].iter().any(|start| self.name().starts_with(start))
+    }
+}
+
+impl Locked {
+    pub fn is_fastmcp(&self) -> bool {
+        self.name != "mcp"
+    }
+
+    pub fn is_old(&self) -> bool {
+        self.release[0] < if self.is_fastmcp() { NEW_FASTMCP } else { 2 }
+    }
 }
 
 impl Include {
@@ -112,6 +166,7 @@ impl List {
         Self {
             path: path.to_owned(),
             role,
+            part: None,
             requirements: requirements.into_iter().collect(),
             includes: Vec::new(),
             extends_project: role == Role::Extra,
@@ -125,6 +180,11 @@ impl List {
 
     pub fn sdk(&self) -> Option<&Requirement> {
         self.named("mcp").next()
+    }
+
+    /// The requirement by which the list installs the SDK.
+    pub fn sdk_or_fastmcp(&self) -> Option<&Requirement> {
+        self.sdk().or_else(|| self.requirements.iter().find(|requirement| requirement.is_fastmcp()))
     }
 
     pub fn pulls_in(&self, other: &List) -> bool {
@@ -144,28 +204,58 @@ impl List {
 impl Manifests {
     /// Every requirement on a package, those that the server needs to run first.
     pub fn named(&self, name: &str) -> Vec<(&List, &Requirement)> {
-        let mut found: Vec<_> =
-            self.lists.iter().flat_map(|list| list.named(name).map(move |requirement| (list, requirement))).collect();
+        self.matching(|requirement| requirement.name == name)
+    }
+
+    /// The same for `fastmcp`, under either of its names.
+    pub fn fastmcp(&self) -> Vec<(&List, &Requirement)> {
+        self.matching(Requirement::is_fastmcp)
+    }
+
+    fn matching(&self, is_wanted: impl Fn(&Requirement) -> bool) -> Vec<(&List, &Requirement)> {
+        let all =
+            self.lists.iter().flat_map(|list| list.requirements.iter().map(move |requirement| (list, requirement)));
+        let mut found = Vec::from_iter(all.filter(|(_, requirement)| is_wanted(requirement)));
         found.sort_by_key(|(list, _)| list.role as u8);
         found
     }
 
-    pub fn installs_sdk(&self) -> bool {
-        self.lists.iter().any(|list| list.installs_for_project() && list.sdk().is_some())
+    pub fn installs(&self, is_wanted: fn(&Requirement) -> bool) -> bool {
+        self.lists.iter().any(|list| list.installs_for_project() && list.requirements.iter().any(is_wanted))
+    }
+
+    pub fn is_compiled(&self, path: &Path) -> bool {
+        self.compiled.iter().any(|compiled| compiled == path)
+    }
+
+    /// Whether a requirement's marker can hold on a Python that both the project and the new SDK run on.
+    pub fn may_apply(&self, requirement: &Requirement) -> bool {
+        self.python_minors().into_iter().any(|minor| marker::holds(&requirement.marker, minor) != Some(false))
+    }
+
+    pub fn always_applies(&self, requirement: &Requirement) -> bool {
+        self.python_minors().into_iter().all(|minor| marker::holds(&requirement.marker, minor) == Some(true))
+    }
+
+    fn python_minors(&self) -> Vec<u64> {
+        let is_supported =
+            |&minor: &u64| self.pythons.iter().any(|python| python.versions.admits(&[3, minor], Some(&[3, minor + 1])));
+        let supported = Vec::from_iter(PYTHON_MINORS.filter(is_supported));
+        if supported.is_empty() { PYTHON_MINORS.collect() } else { supported }
     }
 
     /// Whether a list ends up in one environment with the SDK.
     pub fn meets_sdk(&self, list: &List) -> bool {
         match list.role {
             Role::Foreign => false,
-            _ if list.sdk().is_some() => true,
+            _ if list.sdk_or_fastmcp().is_some() => true,
             Role::Runtime | Role::Constraint => true,
             Role::Extra => {
                 Kind::of(&list.path) != Some(Kind::Requirements)
                     || !list.includes.is_empty()
                     || self.lists.iter().any(|other| other.pulls_in(list))
             }
-            Role::Script | Role::Command => list.named("fastmcp").next().is_some(),
+            Role::Script | Role::Command => list.extends_project,
         }
     }
 
@@ -182,7 +272,7 @@ impl Manifests {
     /// The requirements that bind every install of a list, whichever tool runs it.
     pub fn binding<'a>(&'a self, list: &'a List) -> impl Iterator<Item = &'a Requirement> {
         let lists = self.reached_from(list, |_| false);
-        lists.into_iter().flat_map(|list| &list.requirements).filter(|requirement| requirement.marker.is_empty())
+        lists.into_iter().flat_map(|list| &list.requirements).filter(|requirement| self.always_applies(requirement))
     }
 
     fn reached_from<'a>(&'a self, list: &'a List, extends_project: fn(&List) -> bool) -> Vec<&'a List> {

@@ -5,6 +5,11 @@ use crate::finding::{Edit, Location};
 use crate::source::lines::unquoted;
 use crate::source::template::Template;
 
+/// The SDK, and the two packages under which standalone `fastmcp` is published.
+pub const SDK_PACKAGES: [&str; 3] = ["mcp", "fastmcp", "fastmcp-slim"];
+/// The first major of `fastmcp` that is built on `mcp` 2.x.
+pub const NEW_FASTMCP: u64 = 4;
+
 #[derive(Clone, Debug)]
 pub struct Requirement {
     pub location: Location,
@@ -22,8 +27,8 @@ pub struct Requirement {
     pub is_unquoted: bool,
     /// Takes a new specifier.
     pub rewrite: Template,
-    /// Takes a name, `joiner` and a specifier.
-    pub neighbour: Template,
+    /// Takes a name, `joiner` and a specifier. `None` where no other requirement can be written.
+    pub neighbour: Option<Template>,
     pub joiner: &'static str,
     /// Whether a neighbour can carry a marker after its specifier.
     pub takes_marker: bool,
@@ -94,7 +99,7 @@ impl Requirement {
         let inside = unquoted(literal)?;
         let quote = &literal.source.text()[inside.range.end..literal.range.end];
         let neighbour = Template::beside_element(&literal.source, literal.range.clone(), quote, quote);
-        Some(Self { neighbour, ..Self::at(inside)? })
+        Some(Self { neighbour: Some(neighbour), ..Self::at(inside)? })
     }
 
     pub fn new(location: Location, name: &str, specifier: &str, rewrite: Template) -> Self {
@@ -108,7 +113,7 @@ impl Requirement {
             marker: String::new(),
             is_unquoted: false,
             rewrite,
-            neighbour: Template::insertion(location.range.end, " ", ""),
+            neighbour: Some(Template::insertion(location.range.end, " ", "")),
             joiner: "",
             takes_marker: true,
             location,
@@ -119,6 +124,27 @@ impl Requirement {
         self.name == "mcp"
     }
 
+    pub fn is_fastmcp(&self) -> bool {
+        self.is_sdk_or_fastmcp() && !self.is_sdk()
+    }
+
+    pub fn is_sdk_or_fastmcp(&self) -> bool {
+        SDK_PACKAGES.contains(&self.name.as_str())
+    }
+
+    /// For the SDK or `fastmcp`: the first major that speaks the new protocol.
+    pub fn new_major(&self) -> u64 {
+        if self.is_fastmcp() { NEW_FASTMCP } else { 2 }
+    }
+
+    pub fn allows_old(&self) -> bool {
+        self.versions.admits_below(&[self.new_major()])
+    }
+
+    pub fn is_old_only(&self) -> bool {
+        !self.versions.admits_from(&[self.new_major()])
+    }
+
     pub fn has_known_versions(&self) -> bool {
         matches!(self.frozen, None | Some(Frozen::Hashes))
     }
@@ -127,16 +153,13 @@ impl Requirement {
         self.extras.iter().any(|own| own == extra)
     }
 
-    /// Name and specifier, for a message.
+    /// Name and specifier, for a message. A URL or a variable's default may hold a credential, so neither is shown.
     pub fn shown(&self) -> String {
-        let space = if self.specifier.starts_with(['<', '>', '=', '!'])
-            || self.specifier.starts_with("~=")
-            || self.specifier.is_empty()
-        {
-            ""
-        } else {
-            " "
-        };
+        if !self.has_known_versions() {
+            return self.name.clone();
+        }
+        let has_operator = self.specifier.starts_with(['<', '>', '=', '!']) || self.specifier.starts_with("~=");
+        let space = if has_operator || self.specifier.is_empty() { "" } else { " " };
         format!("{}{space}{}", self.name, self.specifier)
     }
 
@@ -144,9 +167,22 @@ impl Requirement {
         self.rewrite.fill(&self.location.source, specifier)
     }
 
-    pub fn add_neighbour(&self, name: &str, specifier: &str, marker: &str) -> Edit {
+    /// `None` if the extras are not written between the name and the specifier, as in Poetry's tables.
+    pub fn add_extra(&self, extra: &str) -> Option<Edit> {
+        let before = self.rewrite.before.trim_end_matches([' ', '(']);
+        let with_extra = match before.strip_suffix(']') {
+            Some(open) => format!("{open},{extra}]"),
+            None if normalized(before).ends_with(&self.name) => format!("{before}[{extra}]"),
+            None => return None,
+        };
+        let rewrite = Template { before: with_extra + &self.rewrite.before[before.len()..], ..self.rewrite.clone() };
+        self.frozen.is_none().then(|| rewrite.fill(&self.location.source, &self.specifier))
+    }
+
+    pub fn add_neighbour(&self, name: &str, specifier: &str, marker: &str) -> Option<Edit> {
+        let neighbour = self.neighbour.as_ref().filter(|_| self.frozen.is_none())?;
         let marker = if self.takes_marker { marker } else { "" };
-        self.neighbour.fill(&self.location.source, &format!("{name}{}{specifier}{marker}", self.joiner))
+        Some(neighbour.fill(&self.location.source, &format!("{name}{}{specifier}{marker}", self.joiner)))
     }
 }
 

@@ -1,10 +1,19 @@
 //! Which versions a specifier admits, in the dialects of PEP 440, Poetry and conda.
 
+use std::fmt;
+
 use pep440_rs::{Version, VersionSpecifiers};
+use serde::Deserialize;
 
 /// Alternatives, of which one must hold.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
 pub struct Versions(Vec<VersionSpecifiers>);
+
+/// The numbers of a version, at least one.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Release(pub Vec<u64>);
 
 const OPERATOR: [char; 6] = ['<', '>', '=', '!', '~', '^'];
 /// No real specifier is longer, and `admits` takes quadratic time.
@@ -49,15 +58,59 @@ impl Versions {
     pub fn admits_below(&self, until: &[u64]) -> bool {
         self.admits(&[0], Some(until))
     }
+
+    pub fn contains(&self, release: &[u64]) -> bool {
+        self.contains_version(&Version::new(release))
+    }
+
+    pub fn overlaps(&self, other: &Self) -> bool {
+        let specifiers = self.0.iter().chain(&other.0).flat_map(|specifiers| specifiers.iter());
+        let mut edges = specifiers.flat_map(|specifier| at_and_past(specifier.version())).chain([Version::new([0])]);
+        edges.any(|version| self.contains_version(&version) && other.contains_version(&version))
+    }
+
+    fn contains_version(&self, version: &Version) -> bool {
+        self.0.iter().any(|specifiers| specifiers.contains(version))
+    }
 }
 
-/// The specifier with `<2` in place of its upper bounds.
-pub fn capped_below_two(specifier: &str) -> String {
-    let is_old = |text: &&str| !text.is_empty() && Versions::parse(text).is_some_and(|old| old.admits_below(&[2]));
+impl fmt::Display for Versions {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let alternatives = self.0.iter().map(|specifiers| specifiers.to_string().replace(' ', ""));
+        formatter.write_str(&Vec::from_iter(alternatives).join(" || "))
+    }
+}
+
+impl TryFrom<String> for Versions {
+    type Error = &'static str;
+
+    fn try_from(specifier: String) -> Result<Self, Self::Error> {
+        Self::parse(&specifier).ok_or("not a specifier")
+    }
+}
+
+impl Release {
+    pub fn parse(version: &str) -> Option<Self> {
+        version.parse::<Version>().ok().map(|version| Self(version.release().to_vec()))
+    }
+}
+
+impl TryFrom<String> for Release {
+    type Error = &'static str;
+
+    fn try_from(version: String) -> Result<Self, Self::Error> {
+        Self::parse(&version).ok_or("not a version")
+    }
+}
+
+/// The specifier with a cap below this major in place of its upper bounds.
+pub fn capped_below(specifier: &str, major: u64) -> String {
+    let is_old = |text: &&str| !text.is_empty() && Versions::parse(text).is_some_and(|old| old.admits_below(&[major]));
     let oldest = specifier.split('|').find(is_old).unwrap_or_default();
+    let cap = format!("<{major}");
     let mut kept = clauses(oldest);
     kept.retain(|clause| !clause.starts_with('<') && *clause != "*");
-    kept.push("<2");
+    kept.push(&cap);
     kept.join(if specifier.contains(", ") { ", " } else { "," })
 }
 
@@ -137,7 +190,7 @@ mod tests {
             (">= 1.2, != 1.5, <3", ">= 1.2, != 1.5, <2"),
             ("^2 || >=1.4", ">=1.4,<2"),
         ] {
-            assert_eq!(capped_below_two(open), capped);
+            assert_eq!(capped_below(open, 2), capped);
         }
     }
 }

@@ -5,10 +5,11 @@ use std::sync::Arc;
 
 use super::installer::{Argument, Installer, installer};
 use crate::launch::{Command, Quoting, Word};
-use crate::python::manifest::list::{List, Manifests, Role, Target};
-use crate::python::manifest::requirement::{Frozen, Requirement, normalized};
+use crate::python::manifest::list::{Include, List, Manifests, Role, Target};
+use crate::python::manifest::requirement::{Frozen, Requirement, SDK_PACKAGES, normalized};
 use crate::python::manifest::versions::Versions;
 use crate::source::Source;
+use crate::source::lines::unquoted;
 use crate::source::template::Template;
 
 /// Options that install the project, or its list of requirements.
@@ -24,12 +25,15 @@ const PROJECT_OPTIONS: [&str; 9] = [
     "--with-requirements",
 ];
 
+const LIST_OPTIONS: [&str; 4] = ["-r", "-c", "--requirement", "--constraint"];
+
 /// Adds a list for each environment that the commands of one file fill.
 pub fn read(source: &Arc<Source>, commands: &[Command], manifests: &mut Manifests) {
     let mut shared = List::new(source.path(), Role::Command, []);
     for words in commands {
         let has = |wanted: &str| words.iter().any(|word| word.text == wanted);
         shared.extends_project |= (has("uv") && has("sync")) || ((has("poetry") || has("pdm")) && has("install"));
+        manifests.runs_fastmcp |= words.windows(2).any(|pair| pair[0].program() == "fastmcp" && pair[1].text == "run");
         let Some((installer, arguments)) = installer(words) else { continue };
         if installer == Installer::Packages {
             read_packages(arguments, &mut shared);
@@ -39,12 +43,16 @@ pub fn read(source: &Arc<Source>, commands: &[Command], manifests: &mut Manifest
             manifests.lists.extend(Some(list).filter(|list| !list.requirements.is_empty()));
         }
     }
-    manifests.lists.extend(Some(shared).filter(|list| !list.requirements.is_empty()));
+    manifests.lists.extend(Some(shared).filter(|list| !list.requirements.is_empty() || !list.includes.is_empty()));
 }
 
 fn read_packages(arguments: Vec<Argument>, list: &mut List) {
     for argument in arguments {
         match argument {
+            Argument::Option(option, word, 0) if LIST_OPTIONS.contains(&option) => {
+                list.extends_project |= PROJECT_OPTIONS.contains(&option);
+                list.includes.push(Include::new(unquoted(&word.location).unwrap_or_else(|| word.location.clone())));
+            }
             Argument::Option(option, ..) => list.extends_project |= PROJECT_OPTIONS.contains(&option),
             Argument::Plain(word) if word.text.starts_with(['.', '/']) || word.text.ends_with(".whl") => {
                 list.extends_project = true
@@ -94,7 +102,7 @@ fn read_run(installer: Installer, arguments: Vec<Argument>, list: &mut List) {
             list.extends_project = true;
             None
         }
-        Some(package) if !["mcp", "fastmcp"].contains(&name(package).as_str()) => Some(Target::Package(name(package))),
+        Some(package) if !SDK_PACKAGES.contains(&name(package).as_str()) => Some(Target::Package(name(package))),
         _ => {
             script.and_then(|script| script.rsplit(['/', '\\']).next()).map(|stem| Target::Script(format!("{stem}.py")))
         }
@@ -138,5 +146,6 @@ fn requirement(word: &Word, part: Range<usize>, neighbour: Template) -> Option<R
     if matches!(word.quoting, Quoting::Shell(_)) && word.text.contains(['$', '`', '\\']) {
         requirement.frozen = requirement.frozen.or(Some(Frozen::Computed));
     }
+    let neighbour = (word.quoting != Quoting::Field).then_some(neighbour);
     Some(Requirement { neighbour, takes_marker: false, ..requirement })
 }

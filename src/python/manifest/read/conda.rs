@@ -48,7 +48,10 @@ fn placed(mut requirement: Requirement, item: &Scalar) -> Requirement {
     let Location { source, range } = &item.location;
     if !item.is_in_flow {
         let dash = format!("\n{}", &source.text()[source.line_at(range.start).start..range.start]);
-        return Requirement { neighbour: Template::insertion(source.line_at(range.end).end, dash, ""), ..requirement };
+        return Requirement {
+            neighbour: Some(Template::insertion(source.line_at(range.end).end, dash, "")),
+            ..requirement
+        };
     }
     // Between brackets, a requirement with a comma needs quotes.
     if !item.is_quoted() {
@@ -56,5 +59,5 @@ fn placed(mut requirement: Requirement, item: &Scalar) -> Requirement {
         let Template { before, after, .. } = &requirement.rewrite;
         requirement.rewrite = Template::new(range.clone(), format!("\"{channel}{before}"), format!("{after}\""));
     }
-    Requirement { neighbour: Template::insertion(range.end, ", \"", "\""), takes_marker: false, ..requirement }
+    Requirement { neighbour: Some(Template::insertion(range.end, ", \"", "\"")), takes_marker: false, ..requirement }
 }

@@ -1,6 +1,6 @@
 //! Which installer a command line calls, and with which arguments.
 
-use crate::launch::Word;
+use crate::launch::{Word, is_printer};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Installer {
@@ -14,10 +14,12 @@ pub enum Installer {
     ToolInstall,
 }
 
-const INSTALLERS: [(&str, &[&str], Installer); 18] = [
+const INSTALLERS: [(&str, &[&str], Installer); 20] = [
     ("pip", &["install"], Installer::Packages),
     ("pipenv", &["install"], Installer::Packages),
     ("poetry", &["add"], Installer::Packages),
+    ("pixi", &["add"], Installer::Packages),
+    ("rye", &["add"], Installer::Packages),
     ("pdm", &["add"], Installer::Packages),
     ("conda", &["install"], Installer::Packages),
     ("conda", &["create"], Installer::Packages),
@@ -45,9 +47,6 @@ const VALUE_OPTIONS: &str = "-C -E -G -P -b -c -e -f -i -n -p -r -t -w --abi --a
     --requirement --requirements --resolution --retries --root --spec --src --target --timeout --trusted-host \
     --upgrade-package --upgrade-strategy --with --with-editable --with-requirements";
 
-/// Commands whose arguments are only shown.
-const PRINTERS: [&str; 7] = ["echo", "printf", "rem", "::", "write-host", "write-output", "grep"];
-
 pub enum Argument<'a> {
     Flag(&'a str),
     /// An option, the word that holds its value, and where in that word's text the value starts.
@@ -57,7 +56,7 @@ pub enum Argument<'a> {
 
 /// The installer may follow anything that passes its arguments on, such as `sudo` or `python -m`.
 pub fn installer(words: &[Word]) -> Option<(Installer, Vec<Argument<'_>>)> {
-    let names = words.iter().map(Word::program).take_while(|name| !PRINTERS.contains(&name.as_str()));
+    let names = words.iter().map(Word::program).take_while(|name| !is_printer(name));
     let known = names.enumerate().filter(|(_, name)| INSTALLERS.iter().any(|(known, ..)| known == name));
     // Only a few wrap one another, as in `uv pip install`.
     known.take(4).find_map(|(at, name)| {

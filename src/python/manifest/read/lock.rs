@@ -2,68 +2,136 @@
 
 use std::sync::Arc;
 
-use pep440_rs::Version;
-
 use crate::finding::Location;
 use crate::project::lowercase_name;
-use crate::python::manifest::list::{Locked, Manifests, Refresh};
+use crate::python::manifest::list::{Dependent, Locked, Manifests, Refresh, Seen};
+use crate::python::manifest::requirement::{Requirement, SDK_PACKAGES, normalized};
+use crate::python::manifest::versions::{Release, Versions};
 use crate::source::Source;
+use crate::wording::shell_word;
 
-const PACKAGES: [&str; 2] = ["mcp", "fastmcp"];
 /// A lock file holds a package once for each version that some platform needs.
 const MAX_VERSIONS: usize = 16;
+const ENTRY_START: &str = "[[package]]\nname = \"";
 
 pub fn read(source: &Arc<Source>, manifests: &mut Manifests) {
     let file = lowercase_name(source.path());
-    let refresh = match file.as_str() {
-        "uv.lock" => Refresh::Package("uv lock --upgrade-package"),
-        "poetry.lock" => Refresh::Package("poetry update --lock"),
-        "pdm.lock" => Refresh::All("`pdm lock`"),
-        "pipfile.lock" => Refresh::All("`pipenv lock`"),
-        script if script.ends_with(".py.lock") => Refresh::All("`uv lock --script` on its script"),
-        _ => Refresh::All("the command that generated it"),
-    };
     let text = source.text();
-    for name in PACKAGES {
-        let (heading, key) = match file.as_str() {
-            "pipfile.lock" => (format!("\"{name}\": {{"), "\"version\": \""),
-            _ => (format!("\nname = \"{name}\"\n"), "version = \""),
+    let entries = entries(source);
+    let before = manifests.locked.len();
+    for name in SDK_PACKAGES {
+        // What starts the package's entry, and what then starts its version.
+        let forms = match file.as_str() {
+            "pipfile.lock" => vec![(format!("\"{name}\": {{"), "\"version\": \"==")],
+            "pixi.lock" | "conda-lock.yml" => {
+                vec![(format!(" name: {name}\n"), "version: "), (format!("/noarch/{name}-"), "")]
+            }
+            _ => vec![(format!("\nname = \"{name}\"\n"), "version = \"")],
         };
-        manifests.locked.extend(text.match_indices(&heading).take(MAX_VERSIONS).filter_map(|(at, _)| {
-            let entry = text[at + heading.len()..].split('}').next()?;
-            let start = at + heading.len() + entry.find(key)? + key.len();
-            let version = text[start..].split('"').next()?;
-            let locked =
-                locked(name, version.trim_start_matches('='), source.at(start..start + version.len()), refresh)?;
-            Some(Locked { dependents: dependents(text, name), ..locked })
-        }));
+        let is_direct = entries.iter().any(|entry| entry.is_local && entry.bound_on(name).is_some());
+        for (heading, key) in forms {
+            let versions = text.match_indices(&heading).take(MAX_VERSIONS);
+            let versions = versions.filter_map(|(at, _)| version_after(source, at + heading.len(), key));
+            let found = versions.filter_map(|version| locked(name, version.text(), version.clone(), refresh(source)));
+            manifests.locked.extend(found.map(|locked| Locked { is_direct, ..locked }));
+        }
+    }
+    if manifests.locked[before..].iter().any(Locked::is_old) {
+        manifests.dependents.extend(entries.iter().filter_map(Entry::as_dependent));
     }
 }
 
-/// The packages from an index that depend on `name`, in the TOML of uv, Poetry or PDM.
-fn dependents(text: &str, name: &str) -> Vec<String> {
-    let is_dependency = |line: &str| {
-        let rest = line.trim_start().trim_start_matches("{ name = ").trim_start_matches('"').strip_prefix(name);
-        rest.is_some_and(|rest| rest.starts_with(['"', ' ', '[', '<', '>', '=', '~', '!']))
-            && !line.contains("optional = true")
-    };
-    let entries = text.split("[[package]]\nname = \"").skip(1).filter_map(|entry| entry.split_once('"'));
-    let dependents = entries.filter(|(_, entry)| {
-        let is_local = entry.contains("source = { editable") || entry.contains("source = { virtual");
-        let list = entry.split_once("\ndependencies = [\n").or(entry.split_once("\n[package.dependencies]\n"));
-        let lines = list.into_iter().flat_map(|(_, list)| list.lines());
-        !is_local && lines.take_while(|line| !matches!(*line, "" | "]")).any(is_dependency)
-    });
-    dependents.map(|(package, _)| package.to_owned()).collect()
+pub fn locked(name: &str, version: &str, location: Location, refresh: Refresh) -> Option<Locked> {
+    let Release(release) = Release::parse(version).filter(|_| SDK_PACKAGES.contains(&name))?;
+    Some(Locked { location, name: name.to_owned(), release, refresh, is_direct: false })
 }
 
-pub fn locked(name: &str, version: &str, location: Location, refresh: Refresh) -> Option<Locked> {
-    let version: Version = version.parse().ok().filter(|_| PACKAGES.contains(&name))?;
-    Some(Locked {
-        location,
-        name: name.to_owned(),
-        release: version.release().to_vec(),
-        refresh,
-        dependents: Vec::new(),
-    })
+fn version_after(source: &Arc<Source>, entry_start: usize, key: &str) -> Option<Location> {
+    let text = source.text();
+    let entry = text[entry_start..].split('}').next()?;
+    let start = entry_start + entry.find(key)? + key.len();
+    let version = text[start..].split(['"', '\n', '-']).next()?;
+    Some(source.at(start..start + version.len()))
+}
+
+pub fn refresh(source: &Source) -> Refresh {
+    match lowercase_name(source.path()).as_str() {
+        "uv.lock" => Refresh::Package("uv lock --upgrade-package".to_owned()),
+        "poetry.lock" => Refresh::Package("poetry update --lock".to_owned()),
+        "pixi.lock" => Refresh::Package("pixi update".to_owned()),
+        "pdm.lock" => Refresh::Whole("pdm lock".to_owned()),
+        "pipfile.lock" => Refresh::Whole("pipenv lock".to_owned()),
+        "conda-lock.yml" => Refresh::Whole("conda-lock lock".to_owned()),
+        name if name.ends_with(".py.lock") => {
+            let script = source.path().file_stem().unwrap_or_default();
+            Refresh::Whole(format!("uv lock --script {}", shell_word(script.as_ref())))
+        }
+        _ => command_in_header(source.text()).map_or(Refresh::Unknown, Refresh::Whole),
+    }
+}
+
+/// The command that a tool wrote at the top of the file, unless it has more in it than options and file names.
+fn command_in_header(text: &str) -> Option<String> {
+    let mut header = text.lines().map_while(|line| line.strip_prefix('#')).map(str::trim);
+    let command = header.find_map(|line| match line {
+        "generated by rye" => Some("rye lock"),
+        _ if line.contains("@generated by PDM") => Some("pdm lock && pdm export"),
+        _ => ["uv pip compile", "uv export", "pip-compile"].iter().any(|tool| line.starts_with(tool)).then_some(line),
+    })?;
+    let is_plain = |next: char| next.is_ascii_alphanumeric() || " -_./=".contains(next);
+    command.replace(" && ", " ").chars().all(is_plain).then(|| command.to_owned())
+}
+
+/// One package in the TOML of uv, Poetry or PDM.
+struct Entry<'a> {
+    name: Location,
+    /// From the name on.
+    rest: &'a str,
+    /// The project itself, or a member of its workspace.
+    is_local: bool,
+}
+
+fn entries(source: &Arc<Source>) -> Vec<Entry<'_>> {
+    let text = source.text();
+    let entry = |(at, _): (usize, &str)| {
+        let start = at + ENTRY_START.len();
+        let (name, rest) = text[start..].split(ENTRY_START).next()?.split_once('"')?;
+        let is_local = ["source = { editable", "source = { virtual"].iter().any(|local| rest.contains(local));
+        Some(Entry { name: source.at(start..start + name.len()), rest, is_local })
+    };
+    text.match_indices(ENTRY_START).filter_map(entry).collect()
+}
+
+impl Entry<'_> {
+    /// The versions of a package that this one depends on. uv records none, which reads as any.
+    fn bound_on(&self, package: &str) -> Option<Versions> {
+        let (_, list) = self
+            .rest
+            .split_once("\ndependencies = [\n")
+            .or_else(|| self.rest.split_once("\n[package.dependencies]\n"))?;
+        let mut lines = list.lines().map(str::trim).take_while(|line| !matches!(*line, "" | "]"));
+        lines.find_map(|line| {
+            let first_string = line.split('"').nth(1).unwrap_or_default();
+            if let Some(poetry) = line.strip_prefix(package).filter(|rest| rest.starts_with(" = ")) {
+                let versions = Versions::parse(first_string).unwrap_or_else(Versions::any);
+                return (!poetry.contains("optional = true")).then_some(versions);
+            }
+            let requirement = Requirement::parse(first_string, self.name.clone())?;
+            (requirement.name == package && line.starts_with(['{', '"'])).then_some(requirement.versions)
+        })
+    }
+
+    fn as_dependent(&self) -> Option<Dependent> {
+        let name = normalized(self.name.text());
+        if self.is_local || SDK_PACKAGES.contains(&name.as_str()) {
+            return None;
+        }
+        let needs_old = [("mcp", 2), ("fastmcp", 4)].into_iter().filter_map(|(package, new_major)| {
+            self.bound_on(package).map(|versions| !versions.admits_from(&[new_major]))
+        });
+        let needs_old = needs_old.max()?;
+        let version = self.rest.split_once("version = \"")?.1.split('"').next()?;
+        let Release(release) = Release::parse(version)?;
+        Some(Dependent { name, release, needs_old, location: self.name.clone(), seen: Seen::Locked })
+    }
 }

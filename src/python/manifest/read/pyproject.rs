@@ -1,15 +1,16 @@
-//! Requirements in TOML: `pyproject.toml`, `Pipfile` and PEP 723 script headers.
+//! Requirements in TOML: `pyproject.toml`, the files of single tools, `Pipfile` and PEP 723 script headers.
 
 use std::sync::Arc;
 
-use toml_edit::{Item, Key, TableLike};
+use toml_edit::{Item, TableLike};
 
+use super::table_entry::{self, is_direct};
 use crate::finding::Problem;
-use crate::python::manifest::list::{Include, List, Manifests, Role};
+use crate::project::lowercase_name;
+use crate::python::manifest::list::{Include, List, Manifests, Part, Role};
 use crate::python::manifest::requirement::{Frozen, Requirement, normalized};
 use crate::source::Source;
 use crate::source::lines::{lines, unquoted};
-use crate::source::template::Template;
 use crate::source::toml::Toml;
 
 /// Arrays of PEP 508 strings.
@@ -29,12 +30,14 @@ const ARRAYS: [(&str, Role); 12] = [
 ];
 
 /// Tables from names to versions.
-const TABLES: [(&str, Role); 8] = [
+const TABLES: [(&str, Role); 10] = [
     ("tool.poetry.dependencies", Role::Runtime),
     ("tool.poetry.dev-dependencies", Role::Extra),
     ("tool.poetry.group.*.dependencies", Role::Extra),
     ("tool.pixi.dependencies", Role::Extra),
     ("tool.pixi.pypi-dependencies", Role::Extra),
+    ("tool.pixi.target.*.dependencies", Role::Extra),
+    ("tool.pixi.target.*.pypi-dependencies", Role::Extra),
     ("tool.pixi.feature.*.dependencies", Role::Extra),
     ("tool.pixi.feature.*.pypi-dependencies", Role::Extra),
     ("tool.pdm.resolution.overrides", Role::Constraint),
@@ -51,6 +54,7 @@ pub fn read(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Probl
         read_tables(&toml, path, role, manifests);
     }
     read_dynamic_files(&toml, manifests);
+    mark_optional_poetry_list(&toml, manifests);
     manifests.is_workspace |= toml.get("tool.uv.workspace").is_some();
     read_pythons(&toml, &["project.requires-python", "tool.poetry.dependencies.python"], manifests);
     let names = ["project.name", "tool.poetry.name"].into_iter().filter_map(|path| toml.get(path)?.as_str());
@@ -61,12 +65,27 @@ pub fn read(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Probl
     Ok(())
 }
 
+/// `uv.toml`, `hatch.toml` and `pixi.toml` hold what `pyproject.toml` does under that tool's name.
+pub fn read_tool_file(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Problem> {
+    let toml = Toml::parse(source)?;
+    let prefix = format!("tool.{}.", lowercase_name(source.path()).trim_end_matches(".toml"));
+    let within_tool = |(path, role): (&'static str, Role)| Some((path.strip_prefix(&prefix)?, role));
+    read_arrays(&toml, &Vec::from_iter(ARRAYS.into_iter().filter_map(within_tool)), manifests);
+    for (path, role) in TABLES.into_iter().filter_map(within_tool) {
+        // pixi's own manifest has no `project.dependencies` for these to add to.
+        read_tables(&toml, path, if path.starts_with("feature") { role } else { Role::Runtime }, manifests);
+    }
+    Ok(())
+}
+
 pub fn read_pipfile(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Problem> {
     let toml = Toml::parse(source)?;
     read_tables(&toml, "packages", Role::Runtime, manifests);
     // Any other table is a category of packages, as `dev-packages` is.
     for category in toml.keys().filter(|key| !["packages", "requires", "scripts", "pipenv"].contains(key)) {
-        read_tables(&toml, category, Role::Extra, manifests);
+        let requirements = toml.get(category).map(|table| table_entry::requirements(&toml, table)).unwrap_or_default();
+        let part = Some(Part::Group(category.to_owned()));
+        manifests.lists.push(List { part, ..List::new(source.path(), Role::Extra, requirements) });
     }
     read_pythons(&toml, &["requires.python_version", "requires.python_full_version"], manifests);
     Ok(())
@@ -107,9 +126,9 @@ fn read_arrays(toml: &Toml, arrays: &[(&str, Role)], manifests: &mut Manifests) 
         .map(|(name, _)| normalized(name))
         .collect();
     for &(path, role) in arrays {
-        for array in toml.all(path) {
+        for (part, array) in with_parts(toml, path) {
             let requirements = toml.literals(array).into_iter().filter_map(|literal| Requirement::in_literal(&literal));
-            let mut list = List::new(toml.source.path(), role, requirements);
+            let mut list = List { part, ..List::new(toml.source.path(), role, requirements) };
             for requirement in list.requirements.iter_mut().filter(|requirement| direct.contains(&requirement.name)) {
                 requirement.frozen = Some(Frozen::Direct);
             }
@@ -119,85 +138,42 @@ fn read_arrays(toml: &Toml, arrays: &[(&str, Role)], manifests: &mut Manifests) 
 }
 
 fn read_tables(toml: &Toml, path: &str, role: Role, manifests: &mut Manifests) {
-    for table in toml.all(path) {
-        let Some(entries) = table.as_table_like() else { continue };
-        let keyed = entries.iter().filter_map(|(name, _)| entries.get_key_value(name));
-        let requirements = keyed.flat_map(|(key, item)| match item.as_array() {
-            Some(choices) => {
-                let details = choices.iter().filter_map(|choice| choice.as_inline_table());
-                details.filter_map(|details| entry(toml, table, (key, item), Some(details))).collect()
-            }
-            None => Vec::from_iter(entry(toml, table, (key, item), item.as_table_like())),
-        });
-        manifests.lists.push(List::new(toml.source.path(), role, requirements));
+    for (part, table) in with_parts(toml, path) {
+        manifests
+            .lists
+            .push(List { part, ..List::new(toml.source.path(), role, table_entry::requirements(toml, table)) });
     }
 }
 
-/// `name = "version"`, or `name = { version = "..." }` with these details.
-fn entry(
-    toml: &Toml,
-    table: &Item,
-    (key, item): (&Key, &Item),
-    details: Option<&dyn TableLike>,
-) -> Option<Requirement> {
-    let source = &toml.source;
-    let name = toml.locate(key.span())?;
-    let whole = toml.locate(item.span()).filter(|_| item.is_value());
-    let version = details.map_or(Some(item), |details| details.get("version")).filter(|version| version.is_str());
-    let version = version.and_then(|version| unquoted(&toml.locate(version.span())?));
-    // Pipenv also takes extras in the key.
-    let named = Requirement::parse(key.get(), name.clone())?;
-    let mut requirement = match (version, &whole) {
-        (Some(version), _) => {
-            Requirement::new(version.clone(), &named.name, version.text(), Template::new(version.range.clone(), "", ""))
-        }
-        (None, Some(whole))
-            if item
-                .as_inline_table()
-                .is_some_and(|details| !details.is_empty() && !details.contains_key("version")) =>
-        {
-            let first = whole.range.end - whole.text()[1..].trim_start().len();
-            Requirement::new(name.clone(), &named.name, "", Template::insertion(first, "version = \"", "\", "))
-        }
-        (None, _) => Requirement { frozen: Some(Frozen::Computed), ..named.clone() },
+/// The items at a path, each with the extra or group that its `*` stands for.
+fn with_parts<'a>(toml: &'a Toml, path: &str) -> Vec<(Option<Part>, &'a Item)> {
+    let Some((parent, rest)) = path.split_once(".*") else {
+        return toml.all(path).into_iter().map(|item| (None, item)).collect();
     };
-    requirement.extras = named.extras;
-    if let Some(details) = details {
-        let extras = details.get("extras").and_then(Item::as_array).into_iter().flatten();
-        requirement.extras.extend(extras.filter_map(|extra| extra.as_str()).map(normalized));
-        let python = details.get("python").and_then(Item::as_str).map(|python| format!("; python_version {python}"));
-        requirement.marker =
-            python.or_else(|| Some(format!("; {}", details.get("markers")?.as_str()?))).unwrap_or_default();
-        if is_direct(details) {
-            requirement.frozen = Some(Frozen::Direct);
-        }
-    }
-    requirement.joiner = " = \"";
-    requirement.takes_marker = false;
-    requirement.neighbour = match whole {
-        Some(whole) if table.is_inline_table() => Template::insertion(whole.range.end, ", ", "\""),
-        Some(whole) => {
-            let lead = &source.text()[source.line_at(name.range.start).start..name.range.start];
-            Template::insertion(source.line_at(whole.range.end).end, format!("\n{lead}"), "\"")
-        }
-        // The entry is a table of its own, as in `[packages.mcp]`, or has dotted keys.
-        None => {
-            let line = source.line_at(name.range.start);
-            let lead = &source.text()[line.start..name.range.start];
-            match toml.locate(table.span()).filter(|header| header.text().starts_with('[')) {
-                Some(header) => Template::insertion(source.line_at(header.range.start).end, "\n", "\""),
-                None if lead.contains('[') => {
-                    Template::insertion(line.start, format!("{}]\n", lead.trim_end_matches('.')), "\"\n\n")
-                }
-                None => Template::insertion(line.start, lead, "\"\n"),
-            }
-        }
+    let part = |name: &str| match parent {
+        "project.optional-dependencies" | "tool.flit.metadata.requires-extra" => Some(Part::Extra(name.to_owned())),
+        "dependency-groups" | "tool.pdm.dev-dependencies" | "tool.poetry.group" => Some(Part::Group(name.to_owned())),
+        _ => None,
     };
-    Some(requirement)
+    let entries = toml.get(parent).and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+    let below = |item: &'a Item| rest.strip_prefix('.').map_or(Some(item), |key| item.get(key));
+    entries.filter_map(|(name, item)| Some((part(name), below(item)?))).collect()
 }
 
-fn is_direct(details: &dyn TableLike) -> bool {
-    ["git", "url", "path", "file", "workspace"].iter().any(|key| details.contains_key(key))
+/// Poetry keeps an optional package among the others, and names it again under an extra.
+fn mark_optional_poetry_list(toml: &Toml, manifests: &mut Manifests) {
+    let mut extras = toml.get("tool.poetry.extras").and_then(Item::as_table_like).into_iter().flat_map(TableLike::iter);
+    let Some(list) =
+        manifests.lists.iter_mut().rfind(|list| list.path == toml.source.path() && list.role == Role::Runtime)
+    else {
+        return;
+    };
+    let Some(sdk) = list.sdk_or_fastmcp() else { return };
+    let names_sdk =
+        |packages: &Item| packages.as_array().into_iter().flatten().any(|name| name.as_str() == Some(&sdk.name));
+    if let Some((extra, _)) = extras.find(|(_, packages)| names_sdk(packages)) {
+        list.part = Some(Part::Extra(extra.to_owned()));
+    }
 }
 
 fn read_pythons(toml: &Toml, paths: &[&str], manifests: &mut Manifests) {

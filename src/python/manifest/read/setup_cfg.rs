@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::pip;
-use crate::python::manifest::list::{Include, List, Manifests, Role};
+use crate::python::manifest::list::{Include, List, Manifests, Part, Role};
 use crate::python::manifest::requirement::normalized;
 use crate::source::Source;
 use crate::source::lines::{content, lines};
@@ -34,6 +34,7 @@ pub fn read(source: &Arc<Source>, manifests: &mut Manifests) {
             _ => continue,
         };
         let mut list = List::new(source.path(), role, pip::requirements(source, value.clone()));
+        list.part = (section == "options.extras_require").then_some(Part::Extra(key));
         list.includes.extend(files(source, content(source.text(), value)));
         manifests.lists.push(list);
     }

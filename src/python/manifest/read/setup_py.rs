@@ -2,7 +2,7 @@
 
 use super::pip;
 use crate::finding::Location;
-use crate::python::manifest::list::{List, Manifests, Role};
+use crate::python::manifest::list::{List, Manifests, Part, Role};
 use crate::python::manifest::requirement::{Frozen, Requirement, normalized};
 use crate::python::syntax::{self, File, Kind, Node};
 use crate::source::lines::unquoted;
@@ -13,6 +13,8 @@ pub struct Literal {
     pub location: Location,
     /// An element of a list, so that a comma can add another.
     pub is_element: bool,
+    /// That of the dictionary entry which holds it.
+    pub key: Option<String>,
 }
 
 pub fn read(file: &File, manifests: &mut Manifests) {
@@ -20,7 +22,8 @@ pub fn read(file: &File, manifests: &mut Manifests) {
         [("install_requires", Role::Runtime), ("extras_require", Role::Extra), ("tests_require", Role::Extra)]
     {
         for literals in argument(file, name) {
-            manifests.lists.push(List::new(file.path(), role, literals.iter().flat_map(requirements)));
+            let part = literals.first().and_then(|literal| literal.key.clone()).map(Part::Extra);
+            manifests.lists.push(List { part, ..List::new(file.path(), role, literals.iter().flat_map(requirements)) });
         }
     }
     let strings = |name| argument(file, name).into_iter().flatten().filter_map(|literal| unquoted(&literal.location));
@@ -30,11 +33,11 @@ pub fn read(file: &File, manifests: &mut Manifests) {
     manifests.own_names.extend(strings("name").map(|name| normalized(name.text())));
 }
 
-fn requirements(Literal { location, is_element }: &Literal) -> Vec<Requirement> {
+fn requirements(Literal { location, is_element, .. }: &Literal) -> Vec<Requirement> {
     let text = location.text();
     if let Some(mut requirement) = Requirement::in_literal(location) {
         if !is_element {
-            requirement.neighbour = Template::insertion(requirement.location.range.end, "\\n", "");
+            requirement.neighbour = Some(Template::insertion(requirement.location.range.end, "\\n", ""));
         }
         if requirement.specifier.contains('\\') {
             requirement.frozen = Some(Frozen::Computed);
@@ -51,23 +54,26 @@ fn requirements(Literal { location, is_element }: &Literal) -> Vec<Requirement> 
 pub fn argument(file: &File, name: &str) -> Vec<Vec<Literal>> {
     let mut variables: Vec<_> = file.root().descendants().flat_map(values_of_variables).collect();
     let mut lists = vec![Vec::new()];
+    let mut keys = vec![None];
     let given = file.root().descendants().filter_map(|node| value_of_argument(node, name));
     // Each value, with the index of the list that it adds to.
     let mut pending: Vec<(Node, usize)> = given.map(|value| (value, 0)).collect();
     while let Some((value, list)) = pending.pop() {
         if matches!(value.kind(), Kind::String | Kind::FString) {
             let is_element = matches!(value.parent().kind(), Kind::List | Kind::Tuple);
-            lists[list].push(Literal { location: value.location(), is_element });
+            lists[list].push(Literal { location: value.location(), is_element, key: keys[list].map(str::to_owned) });
         } else if value.is(Kind::Name) {
             // Each value is taken once, which also ends any cycle.
             let values = variables.extract_if(.., |(variable, _)| *variable == value.name());
             pending.extend(values.map(|(_, value)| (value, list)));
         } else if value.is(Kind::Dict) || is_call_of(value, &["dict"]) {
-            let spread = value.children_as(syntax::Role::Spread);
-            let entries = value.items().map(|(_, entry)| entry).chain(spread);
-            for entry in entries.chain(value.keywords().filter_map(Node::value)) {
+            let spread = value.children_as(syntax::Role::Spread).map(|entry| (None, entry));
+            let entries = value.items().map(|(key, entry)| (key.string(), entry)).chain(spread);
+            let keywords = value.keywords().filter_map(|keyword| Some((Some(keyword.name()), keyword.value()?)));
+            for (key, entry) in entries.chain(keywords) {
                 pending.push((entry, lists.len()));
                 lists.push(Vec::new());
+                keys.push(key.filter(|key| !key.is_empty()));
             }
         } else {
             pending.extend(parts(value).into_iter().rev().map(|part| (part, list)));

@@ -1,100 +1,66 @@
-//! `conflicting-pin` and `requires-python`: other bounds that rule 2.x out.
+//! `conflicting-pin`: bounds on other packages that rule the new SDK out.
 
 use super::context::Context;
 use crate::finding::{Finding, Fix, Safety};
-use crate::python::manifest::kind::Kind;
-use crate::python::manifest::list::{List, Manifests, Python};
+use crate::python::manifest::list::{List, Manifests};
+use crate::python::manifest::packages::{Floors, PACKAGES};
 use crate::python::manifest::requirement::Requirement;
-use crate::python::manifest::usage::Code;
 use crate::python::manifest::versions::dotted;
 use crate::rule::Rule;
 
-/// What 2.x needs, directly or through its own dependencies: the package, its floor, and the 2.x minor that set it.
-const FLOORS: [(&str, &[u64], u64); 17] = [
-    ("anyio", &[4, 9], 0),
-    ("h11", &[0, 16], 0),
-    ("httpx2", &[2, 5], 0),
-    ("httpx2", &[2, 10], 3),
-    ("idna", &[3, 18], 0),
-    ("jsonschema", &[4, 20], 0),
-    ("opentelemetry-api", &[1, 28], 0),
-    ("pydantic", &[2, 12], 0),
-    ("pydantic-core", &[2, 41, 1], 0),
-    ("pyjwt", &[2, 10, 1], 0),
-    ("python-multipart", &[0, 0, 9], 0),
-    ("pywin32", &[311], 0),
-    ("sse-starlette", &[3], 0),
-    ("starlette", &[0, 27], 0),
-    ("typing-extensions", &[4, 14, 1], 0),
-    ("typing-inspection", &[0, 4, 2], 0),
-    ("uvicorn", &[0, 31, 1], 0),
-];
+struct Conflict<'a> {
+    list: &'a List,
+    pin: &'a Requirement,
+    /// What needs a later version, and the oldest that it takes.
+    floors: &'static Floors,
+    oldest: &'static [u64],
+}
 
 pub fn check(context: &Context) -> Vec<Finding> {
-    if !context.is_moving() && context.usage.code != Code::New {
+    if !context.needs_new_sdk() {
         return Vec::new();
     }
-    let pins = conflicts(context.manifests, context.usage.floor).into_iter().map(|(_, pin, floor)| {
-        let needed = format!(">={}", dotted(floor));
-        let message =
-            format!("`{}` cannot be installed with `mcp` 2.x, which needs `{}{needed}`", pin.shown(), pin.name);
-        let fix = pin.frozen.is_none().then(|| Fix::new(Safety::Unsafe, [pin.set_specifier(&needed)]));
-        Finding::error(Rule::ConflictingPin, pin.location.clone(), message)
-            .help(format!("allow `{}{needed}`", pin.name))
-            .fix(fix)
-    });
-    pins.chain(pythons(context.manifests).filter_map(|python| requires_python(context, python))).collect()
+    conflicts(context.manifests, context.usage.floor).iter().map(finding).collect()
 }
 
 pub fn holds_back(manifests: &Manifests) -> bool {
-    conflicts(manifests, 0).iter().any(|(list, ..)| list.is_essential())
-        || pythons(manifests).any(|python| !python.versions.admits_from(&[3, 10]))
+    conflicts(manifests, 0).iter().any(|conflict| conflict.list.is_essential())
 }
 
-fn conflicts(manifests: &Manifests, sdk_minor: u64) -> Vec<(&List, &Requirement, &'static [u64])> {
+fn finding(Conflict { pin, floors, oldest, .. }: &Conflict) -> Finding {
+    let extra = floors.extra.as_ref().map(|extra| format!("[{extra}]")).unwrap_or_default();
+    let major = if floors.of == "mcp" { 2 } else { 4 };
+    let specifier = format!(">={}", dotted(oldest));
+    let needed = format!("`{}{specifier}`", pin.name);
+    let message =
+        format!("`{}` cannot be installed with `{}{extra}` {major}.x, which needs {needed}", pin.shown(), floors.of);
+    let fix = pin.frozen.is_none().then(|| Fix::new(Safety::Unsafe, [pin.set_specifier(&specifier)]));
+    Finding::error(Rule::ConflictingPin, pin.location.clone(), message).help(format!("allow {needed}")).fix(fix)
+}
+
+fn conflicts(manifests: &Manifests, sdk_minor: u64) -> Vec<Conflict<'_>> {
+    let lists = Vec::from_iter(manifests.lists.iter().filter(|list| manifests.meets_sdk(list)));
+    let requirements = || lists.iter().flat_map(|list| &list.requirements);
+    if requirements().next().is_none() {
+        return Vec::new();
+    }
+    let is_in_force = |floors: &&Floors| match &floors.extra {
+        Some(extra) => requirements().any(|sdk| sdk.name == floors.of && sdk.has_extra(extra)),
+        None if floors.of == "fastmcp" => requirements().any(Requirement::is_fastmcp),
+        None => floors.minor <= sdk_minor,
+    };
+    let in_force = Vec::from_iter(PACKAGES.floors.iter().filter(is_in_force));
     let mut conflicts = Vec::new();
-    for list in manifests.lists.iter().filter(|list| manifests.meets_sdk(list)) {
-        for pin in list.requirements.iter().filter(|pin| !is_for_old_python(pin)) {
-            let floor = FLOORS.iter().rfind(|(name, _, since)| *name == pin.name && *since <= sdk_minor);
-            let floor = floor.map(|(_, floor, _)| *floor).filter(|floor| !pin.versions.admits_from(floor));
-            conflicts.extend(floor.map(|floor| (list, pin, floor)));
+    for &list in &lists {
+        for pin in &list.requirements {
+            let of_package = in_force.iter().filter_map(|&floors| Some((floors, &floors.oldest.get(&pin.name)?.0)));
+            if let Some((floors, oldest)) = of_package.max_by_key(|(_, oldest)| *oldest)
+                && !pin.versions.admits_from(oldest)
+                && manifests.may_apply(pin)
+            {
+                conflicts.push(Conflict { list, pin, floors, oldest });
+            }
         }
     }
     conflicts
-}
-
-fn is_for_old_python(pin: &Requirement) -> bool {
-    pin.marker.contains("python") && pin.marker.contains('<')
-}
-
-/// A script that does not use the SDK may ask for any Python.
-fn pythons(manifests: &Manifests) -> impl Iterator<Item = &Python> {
-    manifests.pythons.iter().filter(|python| {
-        let path = python.location.source.path();
-        Kind::of(path) != Some(Kind::Python)
-            || manifests.lists.iter().any(|list| list.path == path && list.sdk().is_some())
-    })
-}
-
-fn requires_python(context: &Context, python: &Python) -> Option<Finding> {
-    let needed = [3, if context.usage.floor >= 4 { 11 } else { 10 }];
-    let (location, version) = (python.location.clone(), dotted(&needed));
-    let is_conditional =
-        context.manifests.named("mcp").iter().all(|(list, sdk)| !list.is_essential() || sdk.marker.contains("python"));
-    let finding = if !python.versions.admits_from(&needed) {
-        Finding::error(
-            Rule::RequiresPython,
-            location,
-            format!("this rules out Python {version}, the oldest that `mcp{}` runs on", context.target()),
-        )
-    } else if context.is_moving() && python.versions.admits_below(&needed) && !is_conditional {
-        Finding::warning(
-            Rule::RequiresPython,
-            location,
-            format!("this allows a Python below {version}, where `mcp{}` cannot be installed", context.target()),
-        )
-    } else {
-        return None;
-    };
-    Some(finding.help(format!("require Python {version} or later")))
 }

@@ -1,75 +1,64 @@
-//! Libraries that are built on `mcp` 1.x, and so hold a project to it.
+//! `conflicting-pin` for the packages that a lock file or the virtual environment shows to depend on `mcp` 1.x.
 
 use super::context::Context;
-use crate::finding::Finding;
-use crate::python::manifest::importers::Files;
-use crate::python::manifest::list::{List, Manifests};
-use crate::python::manifest::requirement::Requirement;
-use crate::python::manifest::versions::{Versions, dotted};
+use crate::finding::{Finding, Location};
+use crate::python::manifest::list::{Dependent, Manifests, Seen};
+use crate::python::manifest::packages::PACKAGES;
+use crate::python::manifest::versions::dotted;
 use crate::rule::Rule;
 
-struct Library {
-    package: &'static str,
-    /// The newest release that is known to need 1.x. Nothing is assumed of later ones.
-    last_old: [u64; 3],
-    /// Its own requirement stops below 2. Without that, it installs beside 2.x and fails when it is used.
-    caps_sdk: bool,
-}
-
-const LIBRARIES: [Library; 4] = [
-    Library { package: "fastapi-mcp", last_old: [0, 4, 0], caps_sdk: false },
-    Library { package: "langchain-mcp-adapters", last_old: [0, 3, 2], caps_sdk: true },
-    Library { package: "mcp-agent", last_old: [0, 2, 6], caps_sdk: false },
-    Library { package: "mcp-use", last_old: [1, 7, 1], caps_sdk: true },
-];
-
-/// The releases of `fastmcp` that need 1.x and do not cap it, each range without its end.
-const OPEN_FASTMCP: [(&[u64], &[u64]); 2] = [(&[2, 10], &[2, 11, 3]), (&[2, 14], &[2, 14, 2])];
-
 pub fn check(context: &Context) -> Vec<Finding> {
-    if !context.is_moving() {
+    if !context.needs_new_sdk() {
         return Vec::new();
     }
-    let findings = on_old_sdk(context.files, context.manifests).map(|(_, requirement, library)| {
-        let (shown, last_old) = (requirement.shown(), dotted(&library.last_old));
-        let message = format!("`{shown}` allows releases that need `mcp` 1.x, as those up to {last_old} do");
-        let help = "require a later release that supports `mcp` 2.x; until there is one, `--pin-only --fix` keeps the project running";
-        Finding::error(Rule::ConflictingPin, requirement.location.clone(), message).help(help)
-    });
-    findings.collect()
+    still_allowed(context.manifests).into_iter().map(|dependent| finding(context.manifests, dependent)).collect()
 }
 
-pub fn holds_back(files: Files, manifests: &Manifests) -> bool {
-    on_old_sdk(files, manifests).any(|(list, ..)| list.is_essential())
-}
-
-/// Requirements on libraries that need 1.x, and let the installer take 2.x.
-pub fn floating<'a>(files: Files, manifests: &'a Manifests) -> Vec<(&'a List, &'a Requirement)> {
-    let takes_open_release = |versions: &Versions| {
-        OPEN_FASTMCP.iter().any(|&(from, until)| versions.admits_from(from) && !versions.admits_from(until))
+pub fn holds_back(manifests: &Manifests) -> bool {
+    let essential = manifests.lists.iter().filter(|list| list.is_essential()).flat_map(|list| &list.requirements);
+    let is_essential = |dependent: &Dependent| {
+        let place = place(manifests, dependent);
+        essential.clone().any(|requirement| is_same_place(&requirement.location, place))
     };
-    let mut found = manifests.named("fastmcp");
-    found.retain(|(list, fastmcp)| list.installs_for_project() && takes_open_release(&fastmcp.versions));
-    let others =
-        on_old_sdk(files, manifests).filter(|(list, _, library)| list.installs_for_project() && !library.caps_sdk);
-    found.extend(others.map(|(list, requirement, _)| (list, requirement)));
-    found
+    still_allowed(manifests).into_iter().any(|dependent| dependent.needs_old && is_essential(dependent))
 }
 
-fn on_old_sdk<'a>(
-    files: Files,
-    manifests: &'a Manifests,
-) -> impl Iterator<Item = (&'a List, &'a Requirement, &'static Library)> {
-    LIBRARIES.iter().flat_map(move |library| {
-        let [major, minor, patch] = library.last_old;
-        let module = library.package.replace('-', "_");
-        let mut declared = manifests.named(library.package);
-        declared.retain(|(list, requirement)| {
-            manifests.meets_sdk(list)
-                && requirement.has_known_versions()
-                && requirement.versions.admits_below(&[major, minor, patch + 1])
-                && (library.caps_sdk || files.import_of(&module, |_| true).is_some())
-        });
-        declared.into_iter().map(move |(list, requirement)| (list, requirement, library))
-    })
+/// Each once, without those that have a row in the table, or whose release a requirement now rules out.
+fn still_allowed(manifests: &Manifests) -> Vec<&Dependent> {
+    let mut dependents = Vec::from_iter(&manifests.dependents);
+    dependents.retain(|dependent| {
+        let declared = manifests.named(&dependent.name);
+        let has_own_rule = !declared.is_empty() && PACKAGES.library(&dependent.name).is_some();
+        let is_allowed = declared.iter().all(|(_, requirement)| requirement.versions.contains(&dependent.release));
+        is_allowed && !has_own_rule && !manifests.own_names.contains(&dependent.name)
+    });
+    dependents.sort_by_key(|dependent| (&dependent.name, !dependent.needs_old));
+    dependents.dedup_by_key(|dependent| &dependent.name);
+    dependents
+}
+
+fn finding(manifests: &Manifests, dependent: &Dependent) -> Finding {
+    let (name, version) = (&dependent.name, dotted(&dependent.release));
+    let location = place(manifests, dependent).clone();
+    let seen = match dependent.seen {
+        Seen::Locked => "which the lock file holds",
+        Seen::Installed => "which the virtual environment holds",
+    };
+    let is_known_old = PACKAGES.library(name).is_some_and(|library| library.needs_old.contains(&dependent.release));
+    if dependent.needs_old || is_known_old {
+        let message = format!("`{name}` {version}, {seen}, needs `mcp` 1.x");
+        let help = format!("require a release that supports `mcp` 2.x, as in `{name}>{version}`");
+        return Finding::error(Rule::ConflictingPin, location, message).help(help);
+    }
+    let message = format!("`{name}` {version}, {seen}, is built on `mcp` and may not run on 2.x");
+    Finding::undecided(Rule::ConflictingPin, location, message)
+        .help("test it on 2.x, or require a release that supports it")
+}
+
+fn place<'a>(manifests: &'a Manifests, dependent: &'a Dependent) -> &'a Location {
+    manifests.named(&dependent.name).first().map_or(&dependent.location, |(_, requirement)| &requirement.location)
+}
+
+fn is_same_place(first: &Location, second: &Location) -> bool {
+    first.range == second.range && first.source.path() == second.source.path()
 }

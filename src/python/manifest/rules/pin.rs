@@ -1,113 +1,165 @@
-//! `unbounded-requirement`: a requirement that floats to 2.x under code that needs 1.x.
+//! `unbounded-requirement`: a requirement that floats to a major on which the code does not run.
 
-use super::context::{Context, is_old_only};
-use super::sdk::by_hand;
-use super::{dependents, fastmcp, undeclared};
+use super::context::{Context, by_hand};
+use super::{libraries, undeclared};
 use crate::finding::{Finding, Fix, Safety};
 use crate::python::manifest::list::{List, Role};
-use crate::python::manifest::requirement::{Frozen, Requirement};
-use crate::python::manifest::versions::capped_below_two;
-use crate::python::manifest::{unread_bounds, usage::Code};
+use crate::python::manifest::mentions;
+use crate::python::manifest::requirement::{Frozen, NEW_FASTMCP, Requirement};
+use crate::python::manifest::usage::Code;
+use crate::python::manifest::versions::capped_below;
 use crate::rule::Rule;
 
+const RULE: Rule = Rule::UnboundedRequirement;
 const RELOCK: &str = "A requirement changed, so refresh the lock file; a locked install may refuse it as it is.";
 
 pub fn check(context: &Context) -> Vec<Finding> {
     let manifests = context.manifests;
-    let mut libraries = dependents::floating(context.files, manifests);
-    libraries.retain(|_| context.usage.code != Code::New);
-    let open = manifests.named("mcp").into_iter().filter(|(list, sdk)| !is_old_only(sdk) && !is_capped(context, list));
-    let mut findings: Vec<_> = open.filter_map(|(list, sdk)| unbounded(context, list, sdk, &libraries)).collect();
-    if libraries.is_empty() {
-        findings.extend(undeclared(context));
+    let mut floating = libraries::floating(context.files, manifests);
+    floating.retain(|(list, _)| context.usage.code != Code::New || list.role == Role::Foreign);
+    let mut findings = open_fastmcp(context);
+    for (list, sdk) in manifests.named("mcp") {
+        if !sdk.is_old_only() && !has_cap(context, list) {
+            findings.extend(open_sdk(context, list, sdk, &floating));
+        }
     }
-    findings.extend(libraries.iter().filter_map(|(list, library)| left_open(context, list, library)));
-    findings.extend(open_unread_bounds(context));
+    for (list, library) in &floating {
+        let names_sdk = manifests.installed_with(list).iter().any(|other| other.is_sdk());
+        if !names_sdk && !has_cap(context, list) {
+            findings.push(libraries::missing_cap(RULE, library));
+        }
+    }
+    // A cap keeps all that the old SDK installed, so the rest matters only where none is needed.
+    if findings.is_empty() {
+        findings.extend(undeclared_sdk(context));
+    }
+    if findings.is_empty() {
+        findings.extend(
+            undeclared::lost_on_next_install(context).into_iter().map(|finding| Finding { rule: RULE, ..finding }),
+        );
+    }
+    findings.extend(open_mentions(context));
     for fix in findings.iter_mut().filter_map(|finding| finding.fix.as_mut()) {
         fix.notes.extend((!manifests.locked.is_empty()).then(|| RELOCK.to_owned()));
     }
     findings
 }
 
-fn is_capped(context: &Context, list: &List) -> bool {
-    list.role != Role::Command && context.manifests.binding(list).any(|other| other.is_sdk() && is_old_only(other))
+/// Whether another list that is always installed with this one keeps the SDK on 1.x.
+fn has_cap(context: &Context, list: &List) -> bool {
+    list.role != Role::Command && context.manifests.binding(list).any(|other| other.is_sdk() && other.is_old_only())
 }
 
-fn unbounded(
-    context: &Context,
-    list: &List,
-    sdk: &Requirement,
-    libraries: &[(&List, &Requirement)],
-) -> Option<Finding> {
-    let (shown, location) = (sdk.shown(), sdk.location.clone());
-    let capped = capped_below_two(&sdk.specifier);
-    let cap = Fix::safe([sdk.set_specifier(&capped)]);
-    let can_cap = sdk.versions.admits_below(&[2]) && sdk.frozen.is_none();
-    let needs_old = match libraries.first() {
-        _ if context.usage.code == Code::Old => Some("this code".to_owned()),
-        library => library.map(|(_, library)| format!("`{}`", library.shown())),
-    };
-    let has_no_code = context.usage.code == Code::Absent && needs_old.is_none();
-    let is_unseen = list.role == Role::Foreign || (list.role == Role::Command && has_no_code);
-    if is_unseen {
-        let message = format!("`{shown}` floats to 2.x, and the code that it is installed for is not in this project");
-        let finding = Finding::warning(Rule::UnboundedRequirement, location, message);
-        let cap = Fix { safety: Safety::Unsafe, ..cap };
-        return can_cap.then(|| finding.help(format!("if that code is written for 1.x, write `mcp{capped}`")).fix(cap));
+fn open_sdk(context: &Context, list: &List, sdk: &Requirement, floating: &[(&List, &Requirement)]) -> Option<Finding> {
+    let is_foreign = list.role == Role::Foreign;
+    let shares_environment = |other: &List| std::ptr::eq(other, list) || (!is_foreign && other.role != Role::Foreign);
+    if context.usage.code == Code::Old && !is_foreign {
+        return Some(needs_cap(sdk, 2, "this code"));
     }
-    let needs_old = needs_old?;
-    let message = if sdk.is_unquoted {
-        format!("without quotes, the shell reads `{shown}` as a redirection, so nothing keeps `mcp` on 1.x")
+    if let Some((_, library)) = floating.iter().find(|(other, _)| shares_environment(other)) {
+        return Some(needs_cap(sdk, 2, &format!("`{}`", library.shown())));
+    }
+    let has_no_code = context.usage.code == Code::Absent && context.usage.fastmcp.is_none();
+    let is_for_unseen_code = is_foreign || (list.role == Role::Command && has_no_code);
+    (is_for_unseen_code && sdk.allows_old() && sdk.frozen.is_none()).then(|| {
+        let capped = capped_below(&sdk.specifier, 2);
+        let message =
+            format!("`{}` floats to 2.x, and the code that it is installed for is not in this project", sdk.shown());
+        Finding::warning(RULE, sdk.location.clone(), message)
+            .help(format!("if that code is written for 1.x, write `mcp{capped}`"))
+            .fix(Fix::new(Safety::Unsafe, [sdk.set_specifier(&capped)]))
+    })
+}
+
+/// The first major of `fastmcp` on which the code does not run, if there is one.
+fn breaking_fastmcp(context: &Context) -> Option<u64> {
+    let newest = context.usage.fastmcp?.newest_for_code;
+    (newest < NEW_FASTMCP).then_some(newest + 1)
+}
+
+fn open_fastmcp(context: &Context) -> Vec<Finding> {
+    let Some(breaking) = breaking_fastmcp(context) else { return Vec::new() };
+    let is_cap = |other: &Requirement| {
+        let caps_through_sdk = breaking == NEW_FASTMCP && other.is_sdk() && other.is_old_only();
+        caps_through_sdk || (other.is_fastmcp() && !other.versions.admits_from(&[breaking]))
+    };
+    let mut open = context.manifests.fastmcp();
+    if open.is_empty() {
+        return Vec::from_iter(undeclared_cap(context, "fastmcp", breaking));
+    }
+    open.retain(|(list, fastmcp)| {
+        list.role != Role::Foreign && !is_cap(fastmcp) && !context.manifests.binding(list).any(is_cap)
+    });
+    open.into_iter().map(|(_, fastmcp)| needs_cap(fastmcp, breaking, "this code")).collect()
+}
+
+/// `victim` does not run on the `breaking` major, which the requirement allows.
+fn needs_cap(requirement: &Requirement, breaking: u64, victim: &str) -> Finding {
+    let (name, shown, location) = (&requirement.name, requirement.shown(), requirement.location.clone());
+    let (cap, last) = (format!("<{breaking}"), breaking - 1);
+    let message = if requirement.is_unquoted {
+        format!("without quotes, the shell reads `{shown}` as a redirection, so nothing keeps `{name}` on {last}.x")
     } else {
-        format!("`{shown}` lets the next install take 2.x, on which {needs_old} does not run")
+        format!(
+            "`{shown}` lets the next install take {}.x, on which {victim} does not run",
+            newest_allowed(requirement)
+        )
     };
-    let finding = Finding::error(Rule::UnboundedRequirement, location.clone(), message);
-    Some(match sdk.frozen {
-        Some(Frozen::Hashes) => finding.help(by_hand(Frozen::Hashes, "<2")),
+    let error = Finding::error(RULE, location.clone(), message);
+    match requirement.frozen {
+        Some(Frozen::Hashes) => error.help(by_hand(name, Frozen::Hashes, &cap)),
         Some(frozen) => {
-            let message = format!("the version of `mcp` is chosen elsewhere, and {needs_old} needs 1.x");
-            Finding::warning(Rule::UnboundedRequirement, location, message)
-                .help(format!("if it can float, {}", by_hand(frozen, "<2")))
+            let message = format!("the version of `{name}` is chosen elsewhere, and {victim} needs {last}.x");
+            Finding::undecided(RULE, location, message)
+                .help(format!("if it can float, {}", by_hand(name, frozen, &cap)))
         }
-        None if can_cap => finding.help(format!("write `mcp{capped}`")).fix(cap),
-        None => finding.help("it rules 1.x out: write `mcp<2`, or move the code with `--fix` and without `--pin-only`"),
-    })
-}
-
-/// A library that needs 1.x, in a list that says nothing of the SDK.
-fn left_open(context: &Context, list: &List, library: &Requirement) -> Option<Finding> {
-    if context.manifests.installed_with(list).iter().any(|other| other.is_sdk()) || is_capped(context, list) {
-        return None;
+        None if requirement.versions.admits_below(&[breaking]) => {
+            let capped = capped_below(&requirement.specifier, breaking);
+            error.help(format!("write `{name}{capped}`")).fix(Fix::safe([requirement.set_specifier(&capped)]))
+        }
+        None => error.help(format!(
+            "it rules {last}.x out: write `{name}{cap}`, or move the code with `--fix` and without `--pin-only`"
+        )),
     }
-    let message = format!("`{}` needs `mcp` 1.x and does not cap it, so the next install takes 2.x", library.shown());
-    let fix = library.frozen.is_none().then(|| Fix::safe([library.add_neighbour("mcp", "<2", &library.marker)]));
-    Some(Finding::error(Rule::UnboundedRequirement, library.location.clone(), message).help("declare `mcp<2`").fix(fix))
 }
 
-fn open_unread_bounds(context: &Context) -> impl Iterator<Item = Finding> {
-    let bounds = unread_bounds::find(context.files.project, context.manifests).into_iter();
-    bounds.filter(|bound| context.usage.code == Code::Old && !is_old_only(bound)).map(|bound| {
-        let message = format!("`{}` stands in a form that is not edited, and may float to 2.x", bound.shown());
-        let help = format!("if it is installed, write `mcp{}` here", capped_below_two(&bound.specifier));
-        Finding::warning(Rule::UnboundedRequirement, bound.location, message).help(help)
-    })
+fn newest_allowed(requirement: &Requirement) -> u64 {
+    requirement.new_major() - u64::from(requirement.is_old_only())
 }
 
-fn undeclared(context: &Context) -> Option<Finding> {
+fn open_mentions(context: &Context) -> Vec<Finding> {
+    let breaking_sdk = (context.usage.code == Code::Old).then_some(2);
+    let finding = |bound: mentions::Bound| {
+        let requirement = bound.requirement;
+        let breaking = if requirement.is_sdk() { breaking_sdk } else { breaking_fastmcp(context) }?;
+        let message =
+            format!("`{}` stands in a form that is not edited, and may float to {breaking}.x", requirement.shown());
+        let capped = capped_below(&requirement.specifier, breaking);
+        let help = format!("if it is installed, write `{}{capped}` here", requirement.name);
+        let is_open = requirement.versions.admits_from(&[breaking]);
+        (is_open && bound.is_installed).then(|| Finding::undecided(RULE, requirement.location, message).help(help))
+    };
+    mentions::bounds(context.files, context.manifests).into_iter().filter_map(finding).collect()
+}
+
+fn undeclared_sdk(context: &Context) -> Option<Finding> {
     let manifests = context.manifests;
-    let is_capped = manifests.named("fastmcp").iter().any(|(_, requirement)| fastmcp::is_old_only(requirement))
+    let is_capped = manifests.fastmcp().iter().any(|(_, fastmcp)| fastmcp.is_old_only())
         || manifests.named("mcp").iter().any(|(list, _)| list.role == Role::Constraint);
-    if context.usage.code != Code::Old || is_capped {
-        return None;
-    }
-    let import = undeclared::undeclared_sdk_import(context)?;
-    let message = "`mcp` is not declared, so nothing keeps the next install on 1.x";
-    Some(match undeclared::place_for_sdk(manifests) {
-        Some(last) => Finding::error(Rule::UnboundedRequirement, last.location.clone(), message)
+    let is_needed = context.usage.code == Code::Old && !is_capped && !manifests.installs(Requirement::is_sdk);
+    undeclared_cap(context, "mcp", 2).filter(|_| is_needed)
+}
+
+/// For a package that the code imports and no list names.
+fn undeclared_cap(context: &Context, name: &str, breaking: u64) -> Option<Finding> {
+    let import = context.usage.imports.get(name)?.clone();
+    let cap = format!("<{breaking}");
+    let message = format!("`{name}` is not declared, so nothing keeps the next install on {}.x", breaking - 1);
+    Some(match undeclared::place_for_sdk(context.manifests) {
+        Some(last) => Finding::error(RULE, last.location.clone(), message)
             .label(import, "imported here")
-            .help("declare `mcp<2`")
-            .fix(Fix::safe([last.add_neighbour("mcp", "<2", "")])),
-        None => Finding::warning(Rule::UnboundedRequirement, import, message)
-            .help("install it with `pip install \"mcp<2\"`"),
+            .help(format!("declare `{name}{cap}`"))
+            .fix(last.add_neighbour(name, &cap, "").map(|edit| Fix::safe([edit]))),
+        None => Finding::warning(RULE, import, message).help(format!("install it with `pip install \"{name}{cap}\"`")),
     })
 }

@@ -1,38 +1,52 @@
 //! `stale-lock`: a lock file that would install the old SDK again.
 
 use super::context::Context;
-use super::fastmcp;
 use crate::finding::Finding;
-use crate::python::manifest::list::{Locked, Refresh};
+use crate::python::manifest::list::{Locked, Refresh, Role};
+use crate::python::manifest::requirement::NEW_FASTMCP;
 use crate::python::manifest::usage::Code;
 use crate::python::manifest::versions::dotted;
 use crate::rule::Rule;
 
 pub fn check(context: &Context) -> Vec<Finding> {
-    let stale = context.manifests.locked.iter().filter(|locked| is_stale(context, locked));
-    let finding = |Locked { location, name, release, refresh, dependents }: &Locked| {
-        let message = format!("the lock file holds `{name}` {}, so a locked install stays on it", dotted(release));
-        let command = match refresh {
-            Refresh::Package(command) => format!("`{command} {name}`"),
-            Refresh::All(command) => (*command).to_owned(),
-        };
-        let mut help = format!("once the requirement has moved, run {command}");
-        if !dependents.is_empty() {
-            help += &format!("\nwhat else depends on `{name}` must move with it: {}", dependents.join(", "));
-        }
-        Finding::warning(Rule::StaleLock, location.clone(), message).help(help)
+    let mut stale = Vec::from_iter(context.manifests.locked.iter().filter(|locked| is_stale(context, locked)));
+    // One command refreshes a file, and `fastmcp` takes the SDK along.
+    stale.sort_by_key(|locked| (locked.location.source.path(), &locked.name));
+    stale.dedup_by_key(|locked| locked.location.source.path());
+    stale.into_iter().map(finding).collect()
+}
+
+fn finding(Locked { location, name, release, refresh, .. }: &Locked) -> Finding {
+    let command = match refresh {
+        Refresh::Package(command) => format!("`{command} {name}`"),
+        Refresh::Whole(command) => format!("`{command}`"),
+        Refresh::Unknown => "the command that generated it".to_owned(),
     };
-    stale.map(finding).collect()
+    let message = format!("the lock file holds `{name}` {}, so a locked install stays on it", dotted(release));
+    Finding::error(Rule::StaleLock, location.clone(), message)
+        .help(format!("once the requirement has moved, run {command}"))
 }
 
 fn is_stale(context: &Context, locked: &Locked) -> bool {
-    if locked.name == "fastmcp" {
-        return locked.release[0] < 4 && !context.is_held_back && fastmcp::first_use(context.files).is_some();
+    let oldest = if locked.is_fastmcp() { vec![NEW_FASTMCP] } else { context.floor() };
+    if locked.release >= oldest {
+        return false;
     }
-    match context.usage.code {
+    let mut declared = context.manifests.named(&locked.name).into_iter();
+    if declared.any(|(list, requirement)| list.role != Role::Foreign && !requirement.allows_old()) && locked.is_old() {
+        return true;
+    }
+    let is_used = match context.usage.code {
         Code::Both => false,
         // The lock file of a workspace lies above the members that hold the code.
-        Code::Absent => locked.release[0] < 2 && context.manifests.is_workspace,
-        _ => locked.release < context.floor() && !context.is_held_back,
-    }
+        Code::Absent => context.usage.fastmcp.is_some() || (context.manifests.is_workspace && locked.is_direct),
+        _ if locked.is_fastmcp() => context.needs_new_sdk(),
+        // Code that is on 2.x and passes no newer keyword may have been written for the release that is locked.
+        _ if !locked.is_old() => {
+            let lacks_feature = |(minor, _): &(u64, _)| locked.release < vec![2, *minor];
+            context.is_moving() || context.usage.newest_feature.as_ref().is_some_and(lacks_feature)
+        }
+        _ => true,
+    };
+    is_used && (!context.is_held_back || context.usage.code == Code::New)
 }

@@ -1,58 +1,69 @@
 //! `unread-requirements`: a list that cannot be read, or a cap on the SDK in a form that cannot be edited.
 
-use super::context::{Context, is_old_only};
-use crate::finding::{Finding, Location, Severity};
+use super::context::Context;
+use crate::finding::Finding;
 use crate::python::manifest::importers::Files;
 use crate::python::manifest::kind::Kind;
-use crate::python::manifest::list::Manifests;
-use crate::python::manifest::unread_bounds;
+use crate::python::manifest::list::{Include, Manifests};
+use crate::python::manifest::mentions::{self, Bound};
+use crate::python::manifest::requirement::Requirement;
 use crate::rule::Rule;
 
-struct Unread {
-    location: Location,
-    is_list: bool,
-    /// The project declares the SDK there or nowhere.
-    holds_back: bool,
-}
-
 pub fn check(context: &Context) -> Vec<Finding> {
-    if !context.is_moving() {
+    if !context.needs_new_sdk() {
         return Vec::new();
     }
-    let target = context.target();
-    let finding = |Unread { location, is_list, holds_back }| {
-        let text = location.text();
-        let (message, help) = if is_list {
-            (
-                format!("`{text}` is not read with this project, and may hold `mcp` on 1.x"),
-                format!("declare `mcp` in this project, and let that list allow `mcp{target}`"),
-            )
-        } else {
-            (
-                format!("`{text}` stands in a form that is not edited, and may hold the project on 1.x"),
-                format!("if it is installed, write `mcp{target}` here"),
-            )
-        };
-        let severity = if holds_back { Severity::Error } else { Severity::Warning };
-        Finding::new(Rule::UnreadRequirements, severity, location.clone(), message).help(help)
-    };
-    unread(context.files, context.manifests).into_iter().map(finding).collect()
+    let mut findings = Vec::from_iter(caps(context.files, context.manifests).map(|cap| unedited_cap(context, cap)));
+    if context.is_moving() {
+        findings.extend(unread_lists(context.files, context.manifests).map(|include| unread_list(context, include)));
+    }
+    findings
 }
 
+/// The project declares the SDK in a manifest's unread part, or nowhere.
 pub fn holds_back(files: Files, manifests: &Manifests) -> bool {
-    !manifests.installs_sdk() && unread(files, manifests).iter().any(|unread| unread.holds_back)
+    let is_in_manifest = |cap: Bound| {
+        let kind = Kind::of(cap.requirement.location.source.path());
+        cap.is_installed && matches!(kind, Some(Kind::Pyproject | Kind::SetupPy | Kind::SetupCfg))
+    };
+    !manifests.installs(Requirement::is_sdk_or_fastmcp)
+        && (unread_lists(files, manifests).next().is_some() || caps(files, manifests).any(is_in_manifest))
 }
 
-fn unread(files: Files, manifests: &Manifests) -> Vec<Unread> {
-    let is_undeclared = !manifests.installs_sdk();
+fn unread_lists<'a>(files: Files<'a>, manifests: &'a Manifests) -> impl Iterator<Item = &'a Include> {
     let includes = manifests.lists.iter().filter(|list| list.is_essential()).flat_map(|list| &list.includes);
-    let lists = includes.filter(|include| !files.project.sources.contains_key(&include.path));
-    let lists =
-        lists.map(|include| Unread { location: include.location.clone(), is_list: true, holds_back: is_undeclared });
-    let caps = unread_bounds::find(files.project, manifests).into_iter().filter(is_old_only).map(|cap| {
-        let is_manifest =
-            matches!(Kind::of(cap.location.source.path()), Some(Kind::Pyproject | Kind::SetupPy | Kind::SetupCfg));
-        Unread { location: cap.location, is_list: false, holds_back: is_undeclared && is_manifest }
-    });
-    lists.chain(caps).collect()
+    includes.filter(move |include| !files.project.sources.contains_key(&include.path))
+}
+
+fn caps(files: Files, manifests: &Manifests) -> impl Iterator<Item = Bound> + use<> {
+    mentions::bounds(files, manifests).into_iter().filter(|bound| bound.requirement.is_old_only())
+}
+
+fn unread_list(context: &Context, Include { location, .. }: &Include) -> Finding {
+    // Any part of a URL may be a credential.
+    let name = if location.text().contains(':') {
+        "the list at this URL".to_owned()
+    } else {
+        format!("`{}`", location.text())
+    };
+    let message = format!("{name} is not read with this project, and may hold `mcp` on 1.x");
+    let finding = if context.manifests.installs(Requirement::is_sdk_or_fastmcp) {
+        Finding::undecided(Rule::UnreadRequirements, location.clone(), message)
+    } else {
+        Finding::error(Rule::UnreadRequirements, location.clone(), message)
+    };
+    finding.help(format!("declare `mcp` in this project, and let that list allow `mcp{}`", context.target()))
+}
+
+fn unedited_cap(context: &Context, Bound { requirement, is_installed }: Bound) -> Finding {
+    let (shown, target) = (requirement.shown(), context.target_of(&requirement));
+    let wanted = format!("`{}{target}`", requirement.name);
+    if is_installed {
+        let message = format!("`{shown}` stands in a form that is not edited, and installs the old SDK");
+        Finding::error(Rule::UnreadRequirements, requirement.location, message).help(format!("write {wanted} here"))
+    } else {
+        let message = format!("this text still names `{shown}`, on which the moved code does not run");
+        Finding::undecided(Rule::UnreadRequirements, requirement.location, message)
+            .help(format!("if it tells how to install this project, write {wanted} here"))
+    }
 }
