@@ -1,1 +1,1 @@
-from _mcp_compat import legacy_result  #~ incomplete-support-module
+from _mcp_compat import request_ctx  #~ incomplete-support-module

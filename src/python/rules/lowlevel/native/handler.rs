@@ -160,7 +160,10 @@ impl<'a> Handler<'a, '_> {
     fn with_own_errors(&self, patch: &mut Patch<'a, '_>, facts: &Facts<'a, '_>, body: String) -> Option<String> {
         let Registration { decorator, statement, function, .. } = *self.registration;
         let mut raises = function.map(|function| facts.escapes.raises_from(&[function]));
-        raises.iter_mut().for_each(|raises| raises.retain(|raise| !raise.is_any(&["MCPError"])));
+        if let Some(raises) = &mut raises {
+            // An abstract method's `NotImplementedError` is no message to a client.
+            raises.retain(|raise| !raise.is_any(&["MCPError", "NotImplementedError"]));
+        }
         if decorator.result.is_none() || raises.as_ref().is_some_and(Vec::is_empty) {
             return Some(body);
         }

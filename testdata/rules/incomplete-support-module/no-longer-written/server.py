@@ -1,0 +1,1 @@
+from _mcp_compat import legacy_result  #~ incomplete-support-module
