@@ -1,4 +1,4 @@
-"""The tools that are timed. Each peer has a virtual environment of its own."""
+"""The tools that are timed. Each is installed in a folder of its own."""
 
 import subprocess
 import sys
@@ -7,6 +7,8 @@ from pathlib import Path
 from measure import Tool
 
 RUFF = "ruff==0.17.8"
+OXLINT = "oxlint@1.97.0"
+CODEMOD = "@modelcontextprotocol/codemod@2.3.1"
 # The arguments that check and that fix. The `mcp-migrate` on PyPI is unrelated to this project.
 PEERS = {
     "mcp-codemod==0.1.3": (["."], [".", "--write"]),
@@ -30,6 +32,22 @@ def peers(cache: Path) -> list[Tool]:
         for words in (check, fix)
         if words is not None
     ]
+
+
+def oxlint(cache: Path) -> Tool:
+    return Tool(OXLINT, [installed_by_npm(OXLINT, "oxlint", cache)])
+
+
+def codemod(cache: Path) -> Tool:
+    return Tool(f"{CODEMOD} v1-to-v2", [installed_by_npm(CODEMOD, "mcp-codemod", cache), "v1-to-v2", "."], fixes=True)
+
+
+def installed_by_npm(package: str, command: str, cache: Path) -> str:
+    home = cache / "tools" / package.replace("/", "-")
+    program = home / "node_modules" / ".bin" / command
+    if not program.exists():
+        subprocess.run(["npm", "install", "--silent", "--ignore-scripts", f"--prefix={home}", package], check=True)
+    return str(program)
 
 
 def installed(requirement: str, cache: Path) -> str:
