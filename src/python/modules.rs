@@ -166,7 +166,7 @@ impl<'a> Modules<'a> {
         }
         let loaders = ["import_module", "__import__"].into_iter().flat_map(|name| file.named(name));
         let absolute =
-            |call: Node<'_>| Some(call.positional(0)?.string().filter(|it| !it.starts_with('.'))?.to_owned());
+            |call: Node<'_>| Some(call.positional(0)?.string().filter(|name| !name.starts_with('.'))?.to_owned());
         let names: Vec<_> = loaders.filter_map(Node::call).map(absolute).collect();
         for place in names.iter().flatten().filter_map(|name| self.resolve(file.path(), 0, name)) {
             files.extend(self.packages_above(place).into_iter().chain(place.file));

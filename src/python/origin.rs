@@ -84,7 +84,7 @@ fn code(model: &Model) -> Code {
             || imports.is_empty() && loaded.iter().any(|path| renames::generation(path) == Some(generation))
     };
     let is_supported =
-        || imports.iter().any(|&it| model.import_path(it).is_some_and(|it| it.starts_with(sdk::SUPPORT)));
+        || imports.iter().any(|&alias| model.import_path(alias).is_some_and(|path| path.starts_with(sdk::SUPPORT)));
     let has_old_decorators = || {
         let mut low_level = model.handlers().iter().filter(|handler| handler.server.of == Type::Server);
         low_level.any(|handler| sdk::Decorator::named(handler.registration.callee_name()).is_some())

@@ -18,13 +18,19 @@ pub fn inventory(context: &Context, imports: &BTreeMap<String, Location>) -> Opt
         Code::Absent if declared.requirement.is_none() => return None,
         _ => ("mcp", &declared.requirement),
     };
-    let count = |kind| model.handlers().iter().filter(|it| it.kind == kind && !model.is_test(it.site)).count();
+    let count =
+        |kind| model.handlers().iter().filter(|handler| handler.kind == kind && !model.is_test(handler.site)).count();
     let declared_tools = model.constructions(Type::Tool).into_iter().filter(|&tool| !model.is_test(tool)).count();
     let is_low_level = count(HandlerKind::LowLevel("call_tool")) > 0;
     Some(Inventory {
         sdk: sdk.to_owned(),
         requirement: requirement.clone(),
-        transports: model.servings().iter().flat_map(|it| &it.transports).map(|it| it.name()).collect(),
+        transports: model
+            .servings()
+            .iter()
+            .flat_map(|serving| &serving.transports)
+            .map(|transport| transport.name())
+            .collect(),
         tools: count(HandlerKind::Tool) + if is_low_level { declared_tools } else { 0 },
         resources: count(HandlerKind::Resource),
         prompts: count(HandlerKind::Prompt),

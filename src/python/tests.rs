@@ -17,7 +17,10 @@ fn projects(paths: &[PathBuf]) -> Vec<Project> {
 fn findings(project: &Project, reads_all: bool) -> BTreeSet<String> {
     let findings = PythonChecker { reads_all, ..PythonChecker::default() }.check(project).findings;
     let place = |location: &Location| format!("{:?} {:?}", location.source.path(), location.range);
-    findings.iter().map(|it| format!("{} {:?} {}", place(&it.location), it.severity, it.message)).collect()
+    findings
+        .iter()
+        .map(|finding| format!("{} {:?} {}", place(&finding.location), finding.severity, finding.message))
+        .collect()
 }
 
 /// `TREE=folder` tries other projects than the cases.

@@ -50,10 +50,12 @@ impl<'a> Model<'a> {
             }
             for site in owner.decorators() {
                 let decorators = self.values(site).iter().filter_map(|value| value.function());
-                let wrappers = decorators.flat_map(|it| self.returned(it)).filter_map(|value| value.function());
-                let is_wrapper = |function: &Node| function.function().is_some() && !function.contains(owner);
                 let wrappers =
-                    wrappers.filter(is_wrapper).filter(|it| it.decorators().all(|it| it.callee_name() == "wraps"));
+                    decorators.flat_map(|decorator| self.returned(decorator)).filter_map(|value| value.function());
+                let is_wrapper = |function: &Node| function.function().is_some() && !function.contains(owner);
+                let wrappers = wrappers
+                    .filter(is_wrapper)
+                    .filter(|wrapper| wrapper.decorators().all(|own| own.callee_name() == "wraps"));
                 edges.extend(wrappers.map(|function| Edge { site, function, link: Link::Call }));
             }
             self.arena.alloc_slice_copy(&edges)

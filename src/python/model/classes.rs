@@ -56,7 +56,7 @@ impl<'a> Model<'a> {
     pub fn attribute_bindings(&self, class: Node<'a>, name: &'a str) -> Vec<Node<'a>> {
         let is_on_self = |store: &Node<'a>| {
             let parameter = store.object().and_then(|object| object.only(Kind::Name)?.variable().next());
-            parameter.is_some_and(|it| it.scope().class() == Some(class) && it.previous_sibling().is_none())
+            parameter.is_some_and(|first| first.scope().class() == Some(class) && first.previous_sibling().is_none())
         };
         let stores = class.named_within(name).filter(|node| node.is(Kind::Attribute) && node.is_stored());
         class.bindings(name).chain(stores.filter(is_on_self)).collect()
@@ -71,7 +71,8 @@ impl<'a> Model<'a> {
             }
             if bindings.iter().any(|binding| binding.is(Kind::Name)) && self.method(class, "__init__").is_none() {
                 let constructions = self.references(class).into_iter().filter_map(Node::call);
-                let mut fields = class.body().filter(|it| it.annotation().is_some() && it.is(Kind::Assign));
+                let mut fields =
+                    class.body().filter(|statement| statement.annotation().is_some() && statement.is(Kind::Assign));
                 let position = fields.position(|field| bindings.iter().any(|binding| binding.parent() == field));
                 let position = position.filter(|_| self.own_lineage(class).count() == 1).unwrap_or(usize::MAX);
                 values.extend(self.values_of(constructions.filter_map(|call| call.argument(name, position))));

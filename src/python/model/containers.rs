@@ -23,9 +23,9 @@ impl<'a> Model<'a> {
             let mut values = Vec::new();
             for part in display.children() {
                 match (part.role(), part.kind()) {
-                    (Role::Spread, _) => values.extend(self.values(part).iter().flat_map(|&it| self.held(it))),
+                    (Role::Spread, _) => values.extend(self.values(part).iter().flat_map(|&whole| self.held(whole))),
                     (_, Kind::Starred) => {
-                        values.extend(self.values_of(part.value()).iter().flat_map(|&it| self.held(it)))
+                        values.extend(self.values_of(part.value()).iter().flat_map(|&whole| self.held(whole)))
                     }
                     (Role::Key | Role::Callee, _) | (_, Kind::ForClause) => {}
                     _ => values.extend(self.values(part).iter().filter(|value| !is_constant(value))),

@@ -61,7 +61,9 @@ impl<'a> Model<'a> {
 
     /// What the functions yield that the project gives to its servers as `lifespan`.
     fn lifespan_results(&self) -> Vec<Value<'a>> {
-        let given = self.named("lifespan").filter(|it| it.is(Kind::Keyword) && self.constructed(it.parent()).is_some());
+        let given = self
+            .named("lifespan")
+            .filter(|keyword| keyword.is(Kind::Keyword) && self.constructed(keyword.parent()).is_some());
         let functions = self.values_of(given).into_iter().filter_map(Value::function);
         functions.flat_map(|function| self.returned(function)).copied().collect()
     }
@@ -89,8 +91,11 @@ impl<'a> Model<'a> {
     /// What other modules assign to a module's variable, as in `state.database = connect()`.
     fn set_from_outside(&self, module: Value<'a>, name: &'a str) -> Vec<Value<'a>> {
         let stores = self.stores.get(&self.open, name, || {
-            let stores = self.named(name).filter(|&it| it.is(Kind::Attribute) && it.is_stored() && !self.is_test(it));
-            let stores: Vec<_> = stores.filter(|it| it.object().is_some_and(|it| it.name() != "self")).collect();
+            let stores = self
+                .named(name)
+                .filter(|&store| store.is(Kind::Attribute) && store.is_stored() && !self.is_test(store));
+            let stores: Vec<_> =
+                stores.filter(|store| store.object().is_some_and(|object| object.name() != "self")).collect();
             self.arena.alloc_slice_copy(&stores)
         });
         self.values_of(stores.iter().copied().filter(|store| self.values_of(store.object()).contains(&module)))
@@ -124,7 +129,9 @@ impl<'a> Model<'a> {
                 }
                 // A decorator gives back the function, or one that stands for it.
                 Value::Instance(_) => {
-                    values.extend(self.values_of(call.positional(0)).into_iter().filter(|it| it.function().is_some()));
+                    values.extend(
+                        self.values_of(call.positional(0)).into_iter().filter(|given| given.function().is_some()),
+                    );
                 }
                 _ => {}
             }
@@ -171,7 +178,9 @@ impl<'a> Model<'a> {
             "builtins.next" | "builtins.anext" => {
                 self.values_of(first).into_iter().flat_map(|whole| self.iterated(whole)).collect()
             }
-            "builtins.enumerate" => self.pairs(self.values_of(first).into_iter().flat_map(|it| self.iterated(it))),
+            "builtins.enumerate" => {
+                self.pairs(self.values_of(first).into_iter().flat_map(|whole| self.iterated(whole)))
+            }
             "builtins.super" => self.bases_of_self(call),
             "importlib.import_module" | "pytest.importorskip" if let Some(module) = loaded_module() => {
                 vec![self.module_named(call, module)]
@@ -207,10 +216,11 @@ impl<'a> Model<'a> {
             }
             let results = |kind| self.values_of(function.executed().filter_map(|node| node.only(kind)?.value()));
             let yielded = results(Kind::Yield);
-            let gives_one = ["contextmanager", "asynccontextmanager", "fixture"].map(|it| function.has_decorator(it));
+            let gives_one =
+                ["contextmanager", "asynccontextmanager", "fixture"].map(|name| function.has_decorator(name));
             if gives_one.contains(&true) && function.executed().any(|node| node.is(Kind::Yield)) {
                 let promised = function.annotation().map(|annotation| self.annotated(annotation)).unwrap_or_default();
-                return yielded.into_iter().chain(promised.into_iter().flat_map(|it| self.held(it))).collect();
+                return yielded.into_iter().chain(promised.into_iter().flat_map(|whole| self.held(whole))).collect();
             }
             self.with_promised([results(Kind::Return), self.many(yielded)].concat(), function.annotation())
         })
@@ -219,7 +229,8 @@ impl<'a> Model<'a> {
     /// What `with manager as name` gives.
     pub(super) fn entered(&self, manager: Value<'a>) -> Vec<Value<'a>> {
         let methods = ["__aenter__", "__enter__"].into_iter().flat_map(|name| self.member(manager, name));
-        let given: Vec<_> = methods.filter_map(Value::function).flat_map(|it| self.returned(it)).copied().collect();
+        let given: Vec<_> =
+            methods.filter_map(Value::function).flat_map(|method| self.returned(method)).copied().collect();
         std::iter::once(manager).chain(given).collect()
     }
 }

@@ -23,7 +23,7 @@ impl<'a> Model<'a> {
     /// The `try` and `if` statements that import from one generation in one branch, and not in another that
     /// imports from the SDK too.
     pub fn version_switches(&self) -> Vec<Node<'a>> {
-        let old_imports = self.all(Kind::Alias).filter(|&it| self.generation_of_import(it).is_some());
+        let old_imports = self.all(Kind::Alias).filter(|&alias| self.generation_of_import(alias).is_some());
         let mut switches: Vec<_> = old_imports.filter_map(|alias| self.switch_around(alias)).collect();
         switches.dedup();
         switches
@@ -50,10 +50,14 @@ impl<'a> Model<'a> {
             let is_derived =
                 |binding: &Node<'a>| binding.assigned().is_some_and(|value| value.descendants().any(is_probe));
             let definitions = if node.kind().is_expression() { self.definitions(node) } else { Vec::new() };
-            is_probe(node) || definitions.iter().any(|it| !it.is(Kind::Alias) && is_set_by_switch(it) || is_derived(it))
+            is_probe(node)
+                || definitions
+                    .iter()
+                    .any(|binding| !binding.is(Kind::Alias) && is_set_by_switch(binding) || is_derived(binding))
         };
         let choices = self.all(Kind::If).chain(self.all(Kind::Conditional));
-        let tested = choices.filter(|it| it.child(Role::Test).is_some_and(|test| test.descendants().any(is_flag)));
+        let tested =
+            choices.filter(|choice| choice.child(Role::Test).is_some_and(|test| test.descendants().any(is_flag)));
         // A branch that leaves makes the rest of its block the other branch.
         let with_rest = |choice: Node<'a>| {
             let leaves = choice.body().last().is_some_and(|last| matches!(last.kind(), Kind::Return | Kind::Raise));

@@ -9,15 +9,17 @@ impl<'a> Model<'a> {
     /// For each registration of an unknown function, every function that it could be. Too many is the safe side for
     /// a fix that only keeps what 1.x did.
     pub fn guessed_handlers(&self) -> Vec<Handler<'a>> {
-        let wrappers = self.handlers().iter().filter(|it| self.wraps_the_unknown(it.function));
+        let wrappers = self.handlers().iter().filter(|handler| self.wraps_the_unknown(handler.function));
         let unknown = self.registered().unknown.iter().chain(wrappers);
-        let unknown: Vec<_> = unknown.copied().filter(|it| !self.is_test(it.site)).collect();
+        let unknown: Vec<_> = unknown.copied().filter(|handler| !self.is_test(handler.site)).collect();
         if unknown.is_empty() {
             return Vec::new();
         }
         let servings = self.servings().iter().map(|serving| serving.site);
-        let start_up = self.leading_to(unknown.iter().map(|it| it.site).chain(servings));
-        let candidates = self.all(Kind::Function).filter(|it| !start_up.contains(it) && self.is_unaccounted_for(*it));
+        let start_up = self.leading_to(unknown.iter().map(|handler| handler.site).chain(servings));
+        let candidates = self
+            .all(Kind::Function)
+            .filter(|function| !start_up.contains(function) && self.is_unaccounted_for(*function));
         let candidates: Vec<_> = candidates.collect();
         let guesses = |handler: Handler<'a>| {
             candidates.iter().map(move |&function| Handler { function, is_guessed: true, ..handler })
@@ -38,7 +40,9 @@ impl<'a> Model<'a> {
         let Some(name) = name.filter(|name| !name.is(Kind::String)) else { return Vec::new() };
         let quoted = name.text().trim_start_matches('f').strip_prefix(['"', '\'']).unwrap_or_default();
         let prefix = quoted.split(['"', '\'', '{', '%']).next().unwrap_or_default();
-        let fits = |it: &Node| it.is(Kind::Function) && it.name().starts_with(prefix) && !it.name().starts_with("__");
+        let fits = |member: &Node| {
+            member.is(Kind::Function) && member.name().starts_with(prefix) && !member.name().starts_with("__")
+        };
         holders.into_iter().flat_map(Node::body).filter(fits).collect()
     }
 
@@ -46,7 +50,7 @@ impl<'a> Model<'a> {
     fn bodies_of(&self, holder: Option<Node<'a>>) -> Vec<Node<'a>> {
         let bodies = |holder: Value<'a>| match holder {
             Value::Object { class, .. } | Value::Class(class) => self.own_lineage(class).collect(),
-            Value::Module(place) => Vec::from_iter(place.file.and_then(|it| self.file(it)).map(|it| it.root())),
+            Value::Module(place) => Vec::from_iter(place.file.and_then(|path| self.file(path)).map(|file| file.root())),
             _ => Vec::new(),
         };
         self.values_of(holder).into_iter().flat_map(bodies).collect()

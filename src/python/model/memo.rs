@@ -1,72 +1,89 @@
 //! Remembered answers, which also break cycles.
 //!
-//! A question that comes up while it is being answered gets the default. Whatever is worked out from that default is
-//! incomplete, so it is kept only until that question has its answer.
+//! A question that comes up again while it is being answered gets an empty placeholder. An answer that used a
+//! placeholder is provisional: it is remembered only until that outer question has its own answer.
 
 use std::cell::{Cell, RefCell};
 use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-/// An incomplete answer is final after this many tries, so that a large cycle costs no more than linear time.
+/// A provisional answer becomes final after this many tries, so that a large cycle costs no more than linear time.
 const MAX_TRIES: u8 = 3;
 
 /// The questions that are being answered, in all the memos of one model.
 #[derive(Default)]
-pub struct Open {
-    /// Outermost first, each by a number of its own.
-    questions: RefCell<Vec<usize>>,
-    asked: Cell<usize>,
-    /// The depth of the outermost one whose default the present work has seen.
-    leaned_on: Cell<Option<usize>>,
+pub struct OpenQuestions {
+    /// Their serial numbers, outermost first.
+    stack: RefCell<Vec<u32>>,
+    next_serial: Cell<u32>,
+    /// The outermost question whose placeholder the answer in progress has used.
+    outermost_used: Cell<Option<Question>>,
 }
 
-impl Open {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Question {
+    /// Its position in the stack.
+    depth: u32,
+    serial: u32,
+}
+
+impl OpenQuestions {
     pub fn depth(&self) -> usize {
-        self.questions.borrow().len()
+        self.stack.borrow().len()
     }
 
-    fn lean_on(&self, depth: Option<usize>) {
-        self.leaned_on.set(self.leaned_on.get().into_iter().chain(depth).min());
+    fn push(&self) -> Question {
+        let serial = self.next_serial.replace(self.next_serial.get() + 1);
+        let question = Question { depth: self.depth() as u32, serial };
+        self.stack.borrow_mut().push(serial);
+        question
+    }
+
+    fn is_open(&self, question: Question) -> bool {
+        self.stack.borrow().get(question.depth as usize) == Some(&question.serial)
+    }
+
+    fn note_use_of(&self, question: Option<Question>) {
+        self.outermost_used.set(self.outermost_used.get().into_iter().chain(question).min());
     }
 }
 
 #[derive(Clone, Copy)]
-struct Entry<V> {
-    answer: V,
-    /// The depth and number of the question with which this answer lapses.
-    until: Option<(u32, usize)>,
+struct Entry<Answer> {
+    answer: Answer,
+    /// For a placeholder or a provisional answer: it holds while this question is open.
+    depends_on: Option<Question>,
     tries: u8,
 }
 
-pub struct Memo<K, V>(RefCell<FxHashMap<K, Entry<V>>>);
+pub struct Memo<Key, Answer>(RefCell<FxHashMap<Key, Entry<Answer>>>);
 
-impl<K, V> Default for Memo<K, V> {
+impl<Key, Answer> Default for Memo<Key, Answer> {
     fn default() -> Self {
         Self(RefCell::default())
     }
 }
 
-impl<K: Copy + Eq + Hash, V: Copy + Default> Memo<K, V> {
-    pub fn get(&self, open: &Open, key: K, work: impl FnOnce() -> V) -> V {
+impl<Key: Copy + Eq + Hash, Answer: Copy + Default> Memo<Key, Answer> {
+    pub fn get(&self, open: &OpenQuestions, key: Key, work: impl FnOnce() -> Answer) -> Answer {
         let known = self.0.borrow().get(&key).copied();
-        if let Some(Entry { answer, until, .. }) = known
-            && until.is_none_or(|(depth, number)| open.questions.borrow().get(depth as usize) == Some(&number))
-        {
-            open.lean_on(until.map(|(depth, _)| depth as usize));
-            return answer;
+        if let Some(entry) = known.filter(|entry| entry.depends_on.is_none_or(|question| open.is_open(question))) {
+            open.note_use_of(entry.depends_on);
+            return entry.answer;
         }
-        let (depth, number) = (open.depth(), open.asked.replace(open.asked.get() + 1));
         let tries = known.map_or(1, |entry| entry.tries + 1);
-        self.0.borrow_mut().insert(key, Entry { answer: V::default(), until: Some((depth as u32, number)), tries });
-        open.questions.borrow_mut().push(number);
-        let outer = open.leaned_on.take();
+        let question = open.push();
+        self.0.borrow_mut().insert(key, Entry { answer: Answer::default(), depends_on: Some(question), tries });
+
+        let used_by_caller = open.outermost_used.take();
         let answer = work();
-        open.questions.borrow_mut().pop();
-        let leaned_on = open.leaned_on.replace(outer).filter(|&other| other < depth && tries < MAX_TRIES);
-        open.lean_on(leaned_on);
-        let until = leaned_on.map(|depth| (depth as u32, open.questions.borrow()[depth]));
-        self.0.borrow_mut().insert(key, Entry { answer, until, tries });
+        let used = open.outermost_used.replace(used_by_caller);
+        open.stack.borrow_mut().pop();
+
+        let depends_on = used.filter(|used| used.depth < question.depth && tries < MAX_TRIES);
+        open.note_use_of(depends_on);
+        self.0.borrow_mut().insert(key, Entry { answer, depends_on, tries });
         answer
     }
 }
@@ -76,13 +93,13 @@ mod tests {
     use super::*;
 
     /// Two questions, each of which adds its own bit to the other's answer.
-    fn ask(memo: &Memo<u8, u8>, open: &Open, bit: u8) -> u8 {
+    fn ask(memo: &Memo<u8, u8>, open: &OpenQuestions, bit: u8) -> u8 {
         memo.get(open, bit, || bit | ask(memo, open, 3 - bit))
     }
 
     #[test]
     fn an_answer_from_within_a_cycle_is_worked_out_again() {
-        let (memo, open) = (Memo::default(), Open::default());
+        let (memo, open) = (Memo::default(), OpenQuestions::default());
         assert_eq!([ask(&memo, &open, 1), ask(&memo, &open, 2)], [3, 3]);
     }
 }

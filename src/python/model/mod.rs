@@ -43,7 +43,7 @@ pub use containers::is_container_type;
 pub use fallbacks::Installed;
 pub use handlers::{Handler, HandlerKind};
 pub use holders::Holder;
-use memo::{Memo, Open};
+use memo::{Memo, OpenQuestions};
 pub use queries::Access;
 pub use serving::{Serving, Transport};
 pub use value::{Instance, Value, Values};
@@ -62,7 +62,7 @@ pub struct Model<'a> {
     by_path: FxHashMap<&'a Path, &'a File>,
     installed: Installed,
     arena: &'a Bump,
-    open: Open,
+    open: OpenQuestions,
     values: Memo<Node<'a>, Values<'a>>,
     results: Memo<Node<'a>, Values<'a>>,
     elements: Memo<Node<'a>, Values<'a>>,
@@ -90,7 +90,7 @@ impl<'a> Model<'a> {
         installed: Installed,
         arena: &'a Bump,
     ) -> Self {
-        let (support_files, files) = parsed.iter().map(|file| &**file).partition(|it| is_support_file(it.text()));
+        let (support_files, files) = parsed.iter().map(|file| &**file).partition(|file| is_support_file(file.text()));
         Self {
             project,
             modules,
@@ -99,7 +99,7 @@ impl<'a> Model<'a> {
             by_path: parsed.iter().map(|file| (file.path(), &**file)).collect(),
             installed,
             arena,
-            open: Open::default(),
+            open: OpenQuestions::default(),
             values: Memo::default(),
             results: Memo::default(),
             elements: Memo::default(),

@@ -63,7 +63,9 @@ impl<'a> Model<'a> {
     }
 
     pub fn module_named(&self, importer: Node<'a>, dotted: &'a str) -> Value<'a> {
-        self.modules.resolve(importer.file.path(), 0, dotted).map_or(Value::External(dotted), |it| self.module(it))
+        self.modules
+            .resolve(importer.file.path(), 0, dotted)
+            .map_or(Value::External(dotted), |place| self.module(place))
     }
 
     pub(super) fn module_member(&self, place: Place<'a>, name: &'a str) -> Vec<Value<'a>> {
@@ -77,7 +79,9 @@ impl<'a> Model<'a> {
             return Vec::new();
         }
         if alias.parent().is(Kind::ImportFrom) {
-            return self.imported_module(alias.parent()).map_or_else(Vec::new, |it| self.member(it, alias.name()));
+            return self
+                .imported_module(alias.parent())
+                .map_or_else(Vec::new, |module| self.member(module, alias.name()));
         }
         vec![self.module_named(alias, if alias.alias_name().is_some() { alias.name() } else { alias.local_name() })]
     }
@@ -126,7 +130,7 @@ impl<'a> Model<'a> {
             return Vec::new();
         }
         let annotation = parameter.annotation();
-        if annotation.is_some_and(|it| ["str", "int", "float", "bool", "bytes"].contains(&it.name())) {
+        if annotation.is_some_and(|annotation| ["str", "int", "float", "bool", "bytes"].contains(&annotation.name())) {
             return Vec::new();
         }
         let mut given = self.values_of(self.passed(parameter).into_iter().chain(parameter.value()));
@@ -143,7 +147,8 @@ impl<'a> Model<'a> {
         }
         let is_shared = |fixture: &Node| {
             let path = fixture.file.path();
-            path.ends_with("conftest.py") && path.parent().is_some_and(|it| parameter.file.path().starts_with(it))
+            path.ends_with("conftest.py")
+                && path.parent().is_some_and(|folder| parameter.file.path().starts_with(folder))
         };
         let mut fixtures: Vec<_> = parameter.file.named(parameter.name()).filter(is_fixture).collect();
         if fixtures.is_empty() {

@@ -73,7 +73,7 @@ impl<'a> Model<'a> {
     /// The calls of one method on objects of one type.
     pub fn method_calls(&self, of: Type, method: &str) -> Vec<Node<'a>> {
         let accesses = self.named(method).filter_map(Access::of).filter(|access| access.node.call().is_some());
-        accesses.filter(|&access| self.is_sdk_member(access, of)).filter_map(|it| it.node.call()).collect()
+        accesses.filter(|&access| self.is_sdk_member(access, of)).filter_map(|access| access.node.call()).collect()
     }
 
     /// The external types that an expression may have, those of a subclass's bases included.
@@ -103,8 +103,11 @@ impl<'a> Model<'a> {
 
     /// The expressions that read a name of the SDK's, from whichever of its modules and under any alias.
     pub fn sdk_mentions(&self, name: &str) -> Vec<Node<'a>> {
-        let renamed = self.named(name).filter(|it| it.alias_name().is_some_and(|it| it != name)).flat_map(Node::reads);
-        let plain = self.named(name).filter(|it| it.kind().is_expression() && !it.is_stored());
+        let renamed = self
+            .named(name)
+            .filter(|alias| alias.alias_name().is_some_and(|local| local != name))
+            .flat_map(Node::reads);
+        let plain = self.named(name).filter(|mention| mention.kind().is_expression() && !mention.is_stored());
         let is_it = |path: &str| {
             sdk::is_sdk_path(path) && !sdk::is_within(path, sdk::SUPPORT) && path.rsplit('.').next() == Some(name)
         };

@@ -22,7 +22,7 @@ impl<'a> Model<'a> {
                     _ => continue,
                 };
                 for (used, value) in
-                    uses.into_iter().flat_map(|used| self.values(used).iter().map(move |it| (used, it)))
+                    uses.into_iter().flat_map(|used| self.values(used).iter().map(move |value| (used, value)))
                 {
                     if let Value::Function(defined) | Value::Bound(defined) | Value::Class(defined) = value {
                         pairs.push((*defined, used));
@@ -55,7 +55,7 @@ impl<'a> Model<'a> {
         let function = parameter.scope();
         let is_unbound = self.values(call.callee()?).contains(&Value::Function(function));
         let skipped = usize::from(function.takes_self() && !is_unbound);
-        let position = function.parameters().position(|it| it == parameter)?.checked_sub(skipped)?;
+        let position = function.parameters().position(|other| other == parameter)?.checked_sub(skipped)?;
         call.argument(parameter.name(), if parameter.passing() == Passing::Positional { position } else { usize::MAX })
     }
 
@@ -63,17 +63,19 @@ impl<'a> Model<'a> {
     pub fn passed(&self, parameter: Node<'a>) -> Vec<Node<'a>> {
         let function = parameter.scope();
         let mut passed: Vec<_> =
-            self.callers(function).into_iter().filter_map(|it| self.passed_by(it, parameter)).collect();
-        let position = function.parameters().position(|it| it == parameter).unwrap_or_default();
+            self.callers(function).into_iter().filter_map(|call| self.passed_by(call, parameter)).collect();
+        let position = function.parameters().position(|other| other == parameter).unwrap_or_default();
         let position = position.saturating_sub(usize::from(function.takes_self()));
         if position == 0 {
             passed.extend(self.decorated_by(function));
         }
         // `anyio.run(serve, server)` and `to_thread(work, connection)` pass on what follows the function.
-        for reference in self.references(function).into_iter().filter(|it| it.role() == Role::Argument) {
+        for reference in self.references(function).into_iter().filter(|reference| reference.role() == Role::Argument) {
             let runners = ["run", "run_sync", "to_thread", "run_in_executor", "submit", "partial", "start_soon"];
             if runners.contains(&reference.parent().callee_name()) {
-                passed.extend(reference.parent().arguments().skip_while(|&it| it != reference).nth(position + 1));
+                passed.extend(
+                    reference.parent().arguments().skip_while(|&argument| argument != reference).nth(position + 1),
+                );
             }
         }
         passed
@@ -84,7 +86,7 @@ impl<'a> Model<'a> {
         let mentions = self.references(decorator).into_iter().chain(decorator.only(Kind::Lambda));
         let uncalled = mentions.filter(|mention| mention.call().is_none());
         let subject = |written: Node<'a>| {
-            let decorated = written.parent_as(Role::Decorator).and_then(|it| it.only(Kind::Function));
+            let decorated = written.parent_as(Role::Decorator).and_then(|holder| holder.only(Kind::Function));
             decorated.or_else(|| written.call()?.positional(0))
         };
         uncalled.flat_map(|mention| self.carriers(mention)).filter_map(subject).collect()
@@ -136,7 +138,9 @@ impl<'a> Model<'a> {
             Kind::Attribute => self.values_of(node.object()),
             Kind::Alias => return vec![node],
             Kind::Name if node.scope_of(node.name()).is_some() => return node.variable().collect(),
-            Kind::Name => node.file.root().bindings("*").filter_map(|it| self.imported_module(it.parent())).collect(),
+            Kind::Name => {
+                node.file.root().bindings("*").filter_map(|star| self.imported_module(star.parent())).collect()
+            }
             _ => Vec::new(),
         };
         holders.into_iter().flat_map(|holder| self.bindings_in(holder, node.name())).collect()
@@ -148,7 +152,7 @@ impl<'a> Model<'a> {
                 .file
                 .and_then(|path| self.file(path))
                 .into_iter()
-                .flat_map(|it| it.root().bindings(name))
+                .flat_map(|file| file.root().bindings(name))
                 .collect(),
             Value::Class(class) | Value::Object { class, .. } => {
                 self.own_lineage(class).flat_map(|class| self.attribute_bindings(class, name)).collect()

@@ -72,9 +72,9 @@ impl<'a> Patch<'a, '_> {
     /// guarded on purpose.
     pub fn add_import(&mut self, at: Node<'a>, module: &str, line: &str) {
         let statements = at.file.all(Kind::Alias).map(Node::parent);
-        let usable: Vec<_> = statements.filter(|&it| has_run(it, at) && own_lines(it).is_some()).collect();
+        let usable: Vec<_> = statements.filter(|&import| has_run(import, at) && own_lines(import).is_some()).collect();
         let is_sdk = |import: &&Node| sdk::is_sdk_path(module_of(**import));
-        let first_code = at.file.root().body().find(|it| !is_import(*it) && !it.is_docstring());
+        let first_code = at.file.root().body().find(|statement| !is_import(*statement) && !statement.is_docstring());
         let is_leading =
             |import: &&Node| import.parent().is(Kind::Module) && first_code.is_none_or(|code| **import < code);
         let section = |module: &str| self.model.modules.section(at.file.path(), module);
@@ -83,18 +83,21 @@ impl<'a> Patch<'a, '_> {
         if let Some(&&nearest) = peers.last() {
             peers.retain(|import| import.parent() == nearest.parent());
         } else {
-            peers.extend(usable.iter().filter(is_leading).filter(|it| section(module_of(**it)) == group));
+            peers.extend(usable.iter().filter(is_leading).filter(|import| section(module_of(**import)) == group));
         }
         let order = (line.starts_with("from"), module);
-        let earlier = peers.iter().rfind(|it| (it.is(Kind::ImportFrom), module_of(***it)) <= order);
-        let lower = usable.iter().filter(is_leading).rfind(|it| section(module_of(**it)) < group);
+        let earlier = peers.iter().rfind(|peer| (peer.is(Kind::ImportFrom), module_of(***peer)) <= order);
+        let lower = usable.iter().filter(is_leading).rfind(|import| section(module_of(**import)) < group);
         let body = at.file.root().body();
         let _ = match (earlier, peers.first(), lower) {
             (Some(&&earlier), ..) => self.insert_after(earlier, line),
             (None, Some(&&first), _) => self.insert_before(first, line),
             (None, None, Some(&lower)) => self.insert_after(lower, &format!("\n{line}")),
             (None, None, None) => {
-                let first = body.clone().find(|it| !it.is_docstring() && it.name() != "__future__").unwrap_or(at);
+                let first = body
+                    .clone()
+                    .find(|statement| !statement.is_docstring() && statement.name() != "__future__")
+                    .unwrap_or(at);
                 let gap = if matches!(first.kind(), Kind::Function | Kind::Class) { "\n\n\n" } else { "\n\n" };
                 let start = at.file.source.line_at(first.start()).start;
                 self.add(at.file.source.at(start..start).replace(format!("{line}{gap}")));
@@ -120,14 +123,14 @@ fn is_same(imported: &str, path: &str) -> bool {
         None => imported.to_owned(),
     };
     let keeps_name = imported.rsplit('.').next() == path.rsplit('.').next();
-    let are_sdk = [&*moved, path].iter().all(|it| sdk::is_sdk_path(it) && !sdk::is_within(it, sdk::SUPPORT));
+    let are_sdk = [&*moved, path].iter().all(|path| sdk::is_sdk_path(path) && !sdk::is_within(path, sdk::SUPPORT));
     keeps_name && (moved == path || are_sdk && sdk::type_of(&moved) == sdk::type_of(path))
 }
 
 /// Has this import statement always run by the time `at` does?
 fn has_run(import: Node, at: Node) -> bool {
     let holder = import.parent();
-    let is_in_try = holder.is(Kind::Try) && holder.child(Role::Body).is_some_and(|it| it.role() == import.role());
+    let is_in_try = holder.is(Kind::Try) && holder.child(Role::Body).is_some_and(|first| first.role() == import.role());
     let block = if is_in_try { holder } else { import };
     let is_beside = at.ancestors().any(|node| node.parent() == block.parent() && node.role() == block.role());
     is_beside && import.end() <= at.start() && !block.parent().is(Kind::Class)

@@ -74,7 +74,7 @@ fn gap(left: &str, right: &str) -> &'static str {
 
 /// A string literal, in the quotes that the file prefers.
 pub fn quoted(near: Node, text: &str) -> String {
-    let around = near.ancestors().find(|node| node.is(Kind::FString)).and_then(|it| it.text().chars().last());
+    let around = near.ancestors().find(|node| node.is(Kind::FString)).and_then(|string| string.text().chars().last());
     let quote = if around.map_or_else(|| prefers_single_quotes(near.file), |outer| outer == '"') { '\'' } else { '"' };
     let escaped = |letter: char| match letter {
         '\\' => "\\\\".to_owned(),

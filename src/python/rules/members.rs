@@ -59,7 +59,7 @@ pub fn check(context: &Context) {
     for row in &TABLES.members {
         let uses = uses(model, row);
         uses.iter().for_each(|&access| check_member(context, row, access));
-        if context.origin.is_migrating() && !row.stored && uses.iter().any(|it| !model.is_test(it.node)) {
+        if context.origin.is_migrating() && !row.stored && uses.iter().any(|used| !model.is_test(used.node)) {
             check_doubles(context, row, &uses);
         }
         let is_first_of_its_name =
@@ -70,7 +70,9 @@ pub fn check(context: &Context) {
         check_overrides(context, row);
     }
     for row in &TABLES.keywords {
-        for keyword in model.named(&row.name).filter(|&it| it.is(Kind::Keyword) && is_call_of(model, it.parent(), row))
+        for keyword in model
+            .named(&row.name)
+            .filter(|&mention| mention.is(Kind::Keyword) && is_call_of(model, mention.parent(), row))
         {
             let mut finding = changed(context, row, keyword.name_location(), &format!("the keyword `{}`", row.name));
             if row.unused {
@@ -105,13 +107,14 @@ pub fn check(context: &Context) {
 fn uses<'a>(model: &Model<'a>, row: &Row) -> Vec<Access<'a>> {
     let mut uses = model.accesses_of(row.of, &row.name);
     let is_own = |node: Node<'a>| node.is_stored() || !node.is(Kind::Attribute) && !node.is(Kind::Keyword);
-    if row.anywhere && !model.named(&row.name).any(|it| is_own(it) && !model.is_test(it)) {
+    if row.anywhere && !model.named(&row.name).any(|mention| is_own(mention) && !model.is_test(mention)) {
         let is_unknown = |access: &Access<'a>| {
             let mut values = model.values(access.object).iter();
             values.all(|&value| !model.is_test(access.node) && model.is_double(value))
         };
-        let is_beside_sdk =
-            |access: &Access| !access.node.file.all(Kind::ImportFrom).any(|it| sdk::is_within(it.name(), "fastmcp"));
+        let is_beside_sdk = |access: &Access| {
+            !access.node.file.all(Kind::ImportFrom).any(|import| sdk::is_within(import.name(), "fastmcp"))
+        };
         uses.extend(model.named(&row.name).filter_map(Access::of).filter(is_unknown).filter(is_beside_sdk));
     }
     // A project may hang an attribute of its own on the SDK's object.
@@ -183,13 +186,16 @@ fn check_doubles<'a>(context: &Context<'a, '_>, row: &Row, uses: &[Access<'a>]) 
         Value::Object { class, .. } => Some(class),
         _ => value.origin(),
     };
-    let given: Vec<_> = model.values_of(uses.iter().map(|it| it.object)).into_iter().filter_map(made_by).collect();
+    let given: Vec<_> = model.values_of(uses.iter().map(|used| used.object)).into_iter().filter_map(made_by).collect();
     let is_for_it = |maker: Node<'a>| row.name.starts_with('_') || row.anywhere || given.contains(&maker);
-    for mention in model.named(&row.name).filter(|&it| model.is_test(it) && uses.iter().all(|used| used.node != it)) {
+    for mention in
+        model.named(&row.name).filter(|&mention| model.is_test(mention) && uses.iter().all(|used| used.node != mention))
+    {
         let is_of_double = match mention.object() {
-            Some(object) => {
-                model.values(object).iter().any(|&it| model.is_double(it) && made_by(it).is_some_and(is_for_it))
-            }
+            Some(object) => model
+                .values(object)
+                .iter()
+                .any(|&value| model.is_double(value) && made_by(value).is_some_and(is_for_it)),
             None => model.is_definition(mention) && (is_for_it(mention.parent()) || is_for_it(mention.scope())),
         };
         if is_of_double && row.to.is_some() {
@@ -229,6 +235,7 @@ fn is_call_of<'a>(model: &Model<'a>, call: Node<'a>, row: &Row) -> bool {
     if row.method.is_empty() {
         return model.constructed(call) == Some(row.of);
     }
-    let method = call.callee().and_then(Access::of).filter(|it| row.method.split(' ').any(|name| name == it.name));
+    let method =
+        call.callee().and_then(Access::of).filter(|access| row.method.split(' ').any(|name| name == access.name));
     method.is_some_and(|method| model.is_sdk_member(method, row.of))
 }

@@ -16,8 +16,9 @@ pub fn conditions(node: Node) -> Vec<(Node, bool)> {
             let tests = earlier.filter_map(|branch| branch.only(Kind::Branch)?.child(Role::Test));
             conditions.extend(tests.map(|test| (test, false)));
         } else if inner.kind().is_statement() && !holder.is(Kind::Module) {
-            let exits = earlier
-                .filter(|it| it.is(Kind::If) && it.role() == inner.role() && it.body().last().is_some_and(leaves));
+            let exits = earlier.filter(|other| {
+                other.is(Kind::If) && other.role() == inner.role() && other.body().last().is_some_and(leaves)
+            });
             conditions.extend(exits.filter_map(|exit| Some((exit.child(Role::Test)?, false))));
         }
     }
@@ -33,7 +34,7 @@ pub fn leaves(statement: Node) -> bool {
 
 /// The classes of a `try` statement's clauses, or of `with pytest.raises(...)` and `with suppress(...)`.
 pub fn caught_by(block: Node<'_>) -> Vec<Node<'_>> {
-    let managers = block.children().filter_map(|it| it.only(Kind::WithItem)?.value());
-    let catchers = managers.filter(|it| ["assertRaises", "raises", "suppress"].contains(&it.callee_name()));
-    block.children().filter_map(|it| it.child(Role::Caught)).chain(catchers.flat_map(Node::arguments)).collect()
+    let managers = block.children().filter_map(|item| item.only(Kind::WithItem)?.value());
+    let catchers = managers.filter(|manager| ["assertRaises", "raises", "suppress"].contains(&manager.callee_name()));
+    block.children().filter_map(|clause| clause.child(Role::Caught)).chain(catchers.flat_map(Node::arguments)).collect()
 }

@@ -68,7 +68,8 @@ impl<'a> SourceOrderVisitor<'a> for Lowering<'a, '_> {
         self.stack.push((node, kind.is_some()));
         if let Some(kind) = kind {
             let outermost = if node.is_statement() { Role::Body } else { Role::Value };
-            let mut entry = self.entry(kind, parent.map_or(outermost, |it| classify::role(node, it)), node.range());
+            let mut entry =
+                self.entry(kind, parent.map_or(outermost, |parent| classify::role(node, parent)), node.range());
             entry.name = classify::name(node).unwrap_or(entry.name);
             (entry.is_async, entry.is_stored) = (classify::is_async(node), classify::is_stored(node));
             if let Some(Ast::Parameters(all)) = parent {

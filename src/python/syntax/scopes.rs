@@ -21,7 +21,7 @@ fn hash(key: impl Hash) -> u32 {
 }
 
 fn under(list: &[(u32, u32)], key: u32) -> impl DoubleEndedIterator<Item = u32> + Clone {
-    let (start, end) = (list.partition_point(|it| it.0 < key), list.partition_point(|it| it.0 <= key));
+    let (start, end) = (list.partition_point(|pair| pair.0 < key), list.partition_point(|pair| pair.0 <= key));
     list[start..end].iter().map(|&(_, index)| index)
 }
 
@@ -160,6 +160,9 @@ impl<'a> Node<'a> {
         let until = repeats.filter(|repeat| !repeat.contains(latest)).last().map_or(self.start(), Self::end);
         let is_between = |binding: &Self| *binding >= latest && binding.start() < until;
         let is_being_assigned = |binding: &Self| until == self.start() && binding.statement() == self.statement();
-        all.filter(|it| *it == latest || !is_local(it) || is_between(it) && !is_being_assigned(it)).collect()
+        all.filter(|binding| {
+            *binding == latest || !is_local(binding) || is_between(binding) && !is_being_assigned(binding)
+        })
+        .collect()
     }
 }

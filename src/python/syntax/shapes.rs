@@ -174,8 +174,13 @@ impl<'a> Node<'a> {
 
     /// The number of dots after the `from` of an import.
     pub fn level(self) -> usize {
-        let after_from = self.text().split_once("from").filter(|_| self.is(Kind::ImportFrom)).map_or("", |it| it.1);
-        after_from.chars().take_while(|&it| it == '.' || it.is_whitespace()).filter(|&it| it == '.').count()
+        let after_from =
+            self.text().split_once("from").filter(|_| self.is(Kind::ImportFrom)).map_or("", |parts| parts.1);
+        after_from
+            .chars()
+            .take_while(|&letter| letter == '.' || letter.is_whitespace())
+            .filter(|&letter| letter == '.')
+            .count()
     }
 
     /// The assignment, loop, `with` item or deletion of which this is a whole target.
@@ -216,6 +221,8 @@ impl<'a> Node<'a> {
     /// Of the `if` and `elif` clauses in whose body this is.
     fn tests_around(self) -> impl Iterator<Item = Self> {
         let holders = self.ancestors().filter_map(|node| node.parent_as(Role::Body));
-        holders.filter(|it| matches!(it.kind(), Kind::If | Kind::Branch)).filter_map(|it| it.child(Role::Test))
+        holders
+            .filter(|holder| matches!(holder.kind(), Kind::If | Kind::Branch))
+            .filter_map(|holder| holder.child(Role::Test))
     }
 }

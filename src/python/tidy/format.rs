@@ -28,8 +28,9 @@ pub struct Formatter<'a> {
 
 impl<'a> Formatter<'a> {
     /// What the settings leave open is taken from the file as its author left it.
-    pub fn new(settings: &Settings, file: &'a File, lines: &[Line]) -> Self {
-        let unit = indent_unit(file.root());
+    pub fn new(settings: &'a Settings, file: &'a File, lines: &[Line]) -> Self {
+        let has_blocks = lines.iter().any(|line| line.opens_block);
+        let unit = settings.indent_unit.as_deref().filter(|_| !has_blocks).unwrap_or_else(|| indent_unit(file.root()));
         let usual_quotes = || if prefers_single_quotes(file) { QuoteStyle::Single } else { QuoteStyle::Double };
         let mut options = PyFormatOptions::default().with_quote_style(settings.quotes.unwrap_or_else(usual_quotes));
         if settings.skips_magic_trailing_comma {
@@ -66,6 +67,21 @@ impl<'a> Formatter<'a> {
             }
         }
         best.1
+    }
+
+    /// Fixes indent by four spaces in a file that had no block to show them otherwise.
+    pub fn indent_first_blocks(&self, old: &Document, new: &mut Document) {
+        if self.unit == "    " || old.lines.iter().any(|line| line.opens_block) {
+            return;
+        }
+        let reindented = |text: &str| {
+            let depth = (text.len() - text.trim_start_matches(' ').len()) / 4;
+            self.unit.repeat(depth) + &text[4 * depth..]
+        };
+        for line in new.lines.iter_mut().filter(|line| !line.indentation().is_empty()) {
+            line.above = line.above.split_inclusive('\n').map(reindented).collect();
+            line.code = line.code.split_inclusive('\n').map(reindented).collect();
+        }
     }
 
     pub fn format_changes(&self, old: &Document, new: &mut Document, hunks: &[Hunk]) {

@@ -78,7 +78,9 @@ fn laid_out(modules: &Modules, settings: &Settings, old_file: &File, new_file: &
     let section_of = |package: &str| modules.section(new_file.path(), package);
     Sorter { settings: &settings.imports, section_of: &section_of }.tidy(&old, &mut new);
     let hunks = new.hunks_since(&old);
-    Formatter::new(settings, old_file, &old.lines).format_changes(&old, &mut new, &hunks);
+    let formatter = Formatter::new(settings, old_file, &old.lines);
+    formatter.indent_first_blocks(&old, &mut new);
+    formatter.format_changes(&old, &mut new, &hunks);
     // Stubs have rules of their own for blank lines, and fixes add no definitions to them.
     if new_file.path().extension().is_none_or(|extension| extension != "pyi") {
         blank_lines::adjust(&old, &mut new, &hunks);

@@ -17,6 +17,8 @@ pub struct Settings {
     /// The line lengths that its tools are set to, shortest first. They may disagree.
     pub widths: Vec<u16>,
     pub quotes: Option<QuoteStyle>,
+    /// One level of indentation. A file that has any keeps its own.
+    pub indent_unit: Option<String>,
     pub skips_magic_trailing_comma: bool,
     pub target: Option<PythonVersion>,
     pub imports: ImportSettings,
@@ -59,10 +61,14 @@ impl Settings {
 
         let ruff_quotes = of_ruff("format.quote-style").and_then(Item::as_str).and_then(|name| name.parse().ok());
         let black_quotes = is_set(of_pyproject("tool.black.skip-string-normalization")).then_some(QuoteStyle::Preserve);
+        let has_tabs = of_ruff("format.indent-style").and_then(Item::as_str) == Some("tab");
+        let spaces = of_ruff("indent-width").and_then(Item::as_integer).and_then(|count| u8::try_from(count).ok());
+        let spaces = spaces.filter(|&count| count > 0);
         let target = of_ruff("target-version").or(of_pyproject("project.requires-python"));
         Self {
             widths,
             quotes: ruff_quotes.or(black_quotes),
+            indent_unit: if has_tabs { Some("\t".to_owned()) } else { spaces.map(|count| " ".repeat(count.into())) },
             skips_magic_trailing_comma: is_set(of_ruff("format.skip-magic-trailing-comma"))
                 || is_set(of_pyproject("tool.black.skip-magic-trailing-comma")),
             target: target.and_then(Item::as_str).and_then(oldest_python),

@@ -44,6 +44,12 @@ fn without_settings_the_long_lines_of_the_file_give_the_length() {
 }
 
 #[test]
+fn a_file_gets_its_first_block_in_the_projects_indentation() {
+    let fixed = "def f():\n    # Why.\n    return 1\n";
+    assert_eq!(laid_out_with("[tool.ruff]\nindent-width = 2", "x = 1\n", fixed), fixed.replace("    ", "  "));
+}
+
+#[test]
 fn every_kind_of_header_is_formatted() {
     let original = "match a:\n\tcase 1:\n\t\tpass\n";
     let fixed = "match (a):\n\tcase [1,2]:\n\t\tpass\n@mark( 1 )\nasync def f( x ):\n\tif (x):\n\t\tpass\n\telif (y):\n\t\tpass\n";

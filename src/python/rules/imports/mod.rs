@@ -1,5 +1,6 @@
 //! `renamed-import` and `removed-name`: the modules and names that 2.x has elsewhere, or not at all.
 
+mod annotations;
 mod statements;
 mod strings;
 mod stubs;
@@ -16,6 +17,7 @@ pub fn check(context: &Context) {
     }
     uses::check(context);
     stubs::check(context);
+    annotations::check(context);
 }
 
 fn moved(location: Location, old: &str, new: &str) -> Finding {

@@ -28,10 +28,12 @@ pub fn check<'a>(context: &Context<'a, '_>, import: Node<'a>) {
             Some(Change::OwnRule) | None => {}
         }
     }
-    let Some(first) = moves.iter().find(|it| split(&it.old).1 != split(&it.new).1).or(moves.first()) else { return };
+    let Some(first) = moves.iter().find(|change| split(&change.old).1 != split(&change.new).1).or(moves.first()) else {
+        return;
+    };
     let mut patch = context.patch();
     if import.is(Kind::Import) {
-        moves.iter().for_each(|it| patch.rename(it.alias, &it.new));
+        moves.iter().for_each(|change| patch.rename(change.alias, &change.new));
     } else {
         move_names(&mut patch, import, &moves);
     }
@@ -46,7 +48,7 @@ fn out_of_unions<'a>(context: &Context<'a, '_>, alias: Node<'a>) -> Option<Fix> 
         let member = read.parent_as(Role::Object).unwrap_or(read);
         let next = member.next_sibling().filter(|_| member.parent().operator() == "|" && member.is_in_annotation())?;
         let gone = alias.file.source.at(member.start()..next.start());
-        patch.add(Some(gone).filter(|it| !it.text().contains(['#', '(']))?.delete());
+        patch.add(Some(gone).filter(|gone| !gone.text().contains(['#', '(']))?.delete());
     }
     patch.remove_import(alias);
     (alias.name() == "RequestResponder" && !context.model.is_exported(alias)).then(|| patch.safe())
@@ -56,13 +58,14 @@ fn out_of_unions<'a>(context: &Context<'a, '_>, alias: Node<'a>) -> Option<Fix> 
 fn for_its_side<'a>(context: &Context<'a, '_>, alias: Node<'a>, new: String) -> String {
     let is_of_client = |read: Node<'a>| {
         let key = read.parent_as(Role::Object).and_then(|subscript| subscript.child(Role::Key));
-        let parameter = read.ancestors().find(|it| it.is(Kind::Parameter));
-        let results = parameter.and_then(|it| it.scope().annotation()).into_iter().flat_map(Node::descendants);
+        let parameter = read.ancestors().find(|node| node.is(Kind::Parameter));
+        let results =
+            parameter.and_then(|parameter| parameter.scope().annotation()).into_iter().flat_map(Node::descendants);
         let mut names = key.into_iter().flat_map(Node::descendants).chain(results).map(Node::name);
         names.any(|name| ["ClientSession", "CreateMessageResult", "ElicitResult", "ListRootsResult"].contains(&name))
     };
     let imports = |side: &str| {
-        let mut paths = alias.file.all(Kind::Alias).filter_map(|it| context.model.import_path(it));
+        let mut paths = alias.file.all(Kind::Alias).filter_map(|other| context.model.import_path(other));
         paths.any(|path| path.to_lowercase().starts_with(side))
     };
     let is_client = alias.reads().any(is_of_client) || imports("mcp.client") && !imports("mcp.server");
@@ -112,8 +115,8 @@ fn local_name<'a>(patch: &mut Patch<'a, '_>, alias: Node<'a>, new: &str) -> Stri
         }
     };
     let is_free = free_name(alias, new) == new || {
-        let mut others = alias.file.named(new).filter(|it| !it.is(Kind::Attribute) && !it.is(Kind::Keyword));
-        others.all(|it| is_same_import(it) || it.is(Kind::Name) && it.variable().all(is_same_import))
+        let mut others = alias.file.named(new).filter(|other| !other.is(Kind::Attribute) && !other.is(Kind::Keyword));
+        others.all(|other| is_same_import(other) || other.is(Kind::Name) && other.variable().all(is_same_import))
     };
     // Another binding, such as an import from the standalone `fastmcp`, still gives the old name.
     let is_renamed_too = |binding: Node<'a>| {

@@ -13,7 +13,7 @@ use crate::rule::Rule;
 pub fn check(context: &Context) {
     let model = context.model;
     for target in
-        model.named("patch").filter_map(|it| it.call()?.positional(0)).filter(|_| context.origin.is_migrating())
+        model.named("patch").filter_map(|name| name.call()?.positional(0)).filter(|_| context.origin.is_migrating())
     {
         check_patched_class(context, target);
     }
@@ -29,13 +29,14 @@ pub fn check(context: &Context) {
 /// `patch("mcp.server.Server")`, where the code now takes that class from the support module.
 fn check_patched_class<'a>(context: &Context<'a, '_>, target: Node<'a>) -> Option<()> {
     let model = context.model;
-    let mut names = target.string().filter(|it| sdk::is_sdk_path(it))?.split('.');
-    let class = names.find(|it| ["MCPServer", "Server"].contains(it))?;
+    let mut names = target.string().filter(|path| sdk::is_sdk_path(path))?.split('.');
+    let class = names.find(|name| ["MCPServer", "Server"].contains(name))?;
     let is_gone = |name| {
         sdk::Decorator::named(name).is_some() && class == "Server" || ["get_context", "request_context"].contains(&name)
     };
-    let is_supported =
-        |it: &Node<'a>| it.is(Kind::Alias) && model.import_path(*it).is_some_and(|it| it.starts_with(sdk::SUPPORT));
+    let is_supported = |alias: &Node<'a>| {
+        alias.is(Kind::Alias) && model.import_path(*alias).is_some_and(|path| path.starts_with(sdk::SUPPORT))
+    };
     let import = model.named(class).find(is_supported).filter(|_| names.next().is_none_or(is_gone))?;
     let message = format!("this patches the SDK's `{class}`, and the code now uses the support module's");
     let finding = Finding::warning(Rule::IncompleteStub, target.location(), message);
@@ -47,7 +48,7 @@ fn check_patched_class<'a>(context: &Context<'a, '_>, target: Node<'a>) -> Optio
 pub fn stubs_modules<'a>(model: &Model<'a>, file: &'a File) -> bool {
     let is_shim = || {
         !model.is_test(file.root())
-            && file.all(Kind::Alias).any(|it| model.generation_of_import(it) == Some(Generation::New))
+            && file.all(Kind::Alias).any(|alias| model.generation_of_import(alias) == Some(Generation::New))
     };
     (file.named("modules").next().is_some() || file.text().contains("sys.modules")) && !is_shim()
 }
@@ -61,13 +62,13 @@ fn check_names<'a>(context: &Context<'a, '_>, file: &'a File) {
         return;
     }
     let is_stub = |object: Node<'a>| {
-        context.model.values(object).iter().all(|it| !matches!(it, Value::Module(_) | Value::External(_)))
+        context.model.values(object).iter().all(|value| !matches!(value, Value::Module(_) | Value::External(_)))
     };
     for (old, new) in renames::renamed() {
-        let keywords = file.named(old).filter(|it| it.is(Kind::Keyword));
-        let keys = file
-            .all(Kind::String)
-            .filter(|it| it.string() == Some(old) && it.role() == Role::Key && it.parent().is(Kind::Dict));
+        let keywords = file.named(old).filter(|mention| mention.is(Kind::Keyword));
+        let keys = file.all(Kind::String).filter(|string| {
+            string.string() == Some(old) && string.role() == Role::Key && string.parent().is(Kind::Dict)
+        });
         let accesses = file.named(old).chain(file.all(Kind::Call)).filter_map(Access::of);
         let accesses =
             accesses.filter(|access| access.name == old && is_stub(access.object)).map(Access::name_location);
@@ -80,11 +81,12 @@ fn check_names<'a>(context: &Context<'a, '_>, file: &'a File) {
 /// Fixes make the code import more of the SDK than it did when the stubs were written.
 fn check_imports<'a>(context: &Context<'a, '_>, file: &'a File) {
     let model = context.model;
-    let listed: Vec<_> = file.all(Kind::String).filter(|it| it.string().is_some_and(sdk::is_sdk_path)).collect();
+    let listed: Vec<_> =
+        file.all(Kind::String).filter(|string| string.string().is_some_and(sdk::is_sdk_path)).collect();
     let added = |alias: Node<'a>| {
         let path = model.import_path(alias).filter(|_| !model.is_test(alias) && !alias.is_type_checking_only())?;
         let module = path.rsplit_once('.')?.0.to_owned();
-        let is_listed = listed.iter().any(|it| it.string() == Some(&module));
+        let is_listed = listed.iter().any(|key| key.string() == Some(&module));
         (model.generation_of_import(alias) == Some(Generation::New) && !is_listed).then_some((alias, module))
     };
     let added: Vec<_> = model.all(Kind::Alias).filter_map(added).collect();
@@ -118,10 +120,10 @@ fn is_always_installed(key: Node) -> bool {
         Kind::Dict => key.role() == Role::Key,
         _ => holder.parent().is(Kind::For),
     };
-    let is_fallback = key.ancestors().any(|it| it.is(Kind::Except))
+    let is_fallback = key.ancestors().any(|node| node.is(Kind::Except))
         || conditions(key).iter().any(|(test, _)| test.named_within("find_spec").next().is_some());
     let is_module = key.statement().named_within("modules").next().is_some()
-        || holder.children().filter_map(Node::string).filter(|it| sdk::is_sdk_path(it)).count() > 1;
+        || holder.children().filter_map(Node::string).filter(|path| sdk::is_sdk_path(path)).count() > 1;
     is_stored && is_module && !is_fallback
 }
 
@@ -131,13 +133,19 @@ fn check_constructors<'a>(context: &Context<'a, '_>, file: &'a File) {
     let stand_ins = model.values_of(file.named("MCPServer").filter_map(Node::assigned));
     let constructors = stand_ins
         .into_iter()
-        .filter_map(|it| if let Value::Class(class) = it { model.method(class, "__init__") } else { None });
+        .filter_map(|value| if let Value::Class(class) = value { model.method(class, "__init__") } else { None });
     for constructor in constructors {
-        let takes =
-            |name: &str| constructor.parameters().any(|it| it.name() == name || it.passing() == Passing::Kwargs);
-        let mut given =
-            model.constructions(Type::MCPServer).into_iter().filter(|&it| !model.is_test(it)).flat_map(Node::keywords);
-        if let Some(keyword) = given.find(|it| ["instructions", "version"].contains(&it.name()) && !takes(it.name())) {
+        let takes = |name: &str| {
+            constructor.parameters().any(|parameter| parameter.name() == name || parameter.passing() == Passing::Kwargs)
+        };
+        let mut given = model
+            .constructions(Type::MCPServer)
+            .into_iter()
+            .filter(|&call| !model.is_test(call))
+            .flat_map(Node::keywords);
+        if let Some(keyword) =
+            given.find(|keyword| ["instructions", "version"].contains(&keyword.name()) && !takes(keyword.name()))
+        {
             let message = format!("this stand-in for the server takes no `{}`", keyword.name());
             let finding = Finding::warning(Rule::IncompleteStub, constructor.name_location(), message);
             context.report(finding.label(keyword.location(), "passed here").help("accept `**options`"));

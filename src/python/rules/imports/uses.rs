@@ -10,7 +10,9 @@ use crate::python::syntax::{Kind, Node};
 
 pub fn check(context: &Context) {
     for &file in context.model.files.iter().filter(|file| file.text().contains("mcp")) {
-        file.all(Kind::Attribute).filter(|it| it.attribute().is_none()).for_each(|chain| check_chain(context, chain));
+        file.all(Kind::Attribute)
+            .filter(|link| link.attribute().is_none())
+            .for_each(|chain| check_chain(context, chain));
         if file.root().bindings("*").next().is_some() {
             let unbound = file.all(Kind::Name).filter(|name| name.scope_of(name.name()).is_none());
             unbound.for_each(|name| check_starred(context, name));
@@ -88,8 +90,8 @@ fn check_class_name<'a>(context: &Context<'a, '_>, name: Node<'a>) {
     let (Some(class), Some(comparison)) = (name.object(), name.parent().only(Kind::Compare)) else { return };
     let object = if class.callee_name() == "type" { class.positional(0) } else { class.object() };
     for (old, new) in renames::renamed() {
-        let is_exactly_it = |value: &Value| matches!(value, Value::Instance(it) if it.of.name() == new);
-        let Some(string) = comparison.children().find(|it| it.string() == Some(old)) else { continue };
+        let is_exactly_it = |value: &Value| matches!(value, Value::Instance(instance) if instance.of.name() == new);
+        let Some(string) = comparison.children().find(|side| side.string() == Some(old)) else { continue };
         if context.model.values_of(object).iter().any(is_exactly_it) {
             let fix = Fix::safe([string.name_location().replace(new)]);
             context.report(moved(string.location(), old, new).fix(fix));
