@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::finding::{Edit, Finding, Problem};
 use crate::project::Project;
 use crate::rule::Rule;
+use crate::runner::Toolchain;
 use crate::source::outline::Outline;
 use crate::source::{Dialect, Source};
 
@@ -54,6 +55,9 @@ pub trait Language: Sync {
 
     /// The command, run in the project's root, by which a change to this file takes effect.
     fn install_command(&self, project: &Project, changed: &Path) -> Option<String>;
+
+    /// For `verify`: how a project is installed and started.
+    fn toolchain(&self) -> &'static dyn Toolchain;
 }
 
 /// Checks one project. While fixing, it is called once per pass, first on the project as the user left it,

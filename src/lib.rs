@@ -22,6 +22,7 @@ mod rust;
 mod source;
 mod tree;
 mod typescript;
+mod verify;
 mod wording;
 
 pub use cli::run;

@@ -31,7 +31,7 @@ fn cases_match_their_marks_and_snapshots() {
 
 #[test]
 fn every_source_rule_has_a_case() {
-    let tested_elsewhere = ["general", "probe"];
+    let tested_elsewhere = ["general", "probe", "verify"];
     for group in folders(&repository().join("rules")).iter().filter(|group| !tested_elsewhere.contains(&name(group))) {
         for page in fs::read_dir(group).unwrap().map(|entry| entry.unwrap().path()) {
             if let Some(rule) = name(&page).strip_suffix(".md") {

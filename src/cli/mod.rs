@@ -3,6 +3,7 @@
 mod check;
 mod probe;
 mod rule;
+mod verify;
 
 use std::io;
 use std::process::ExitCode;
@@ -32,7 +33,10 @@ enum Command {
     /// Find what breaks on the new SDK or for 2026-07-28 clients, and fix it with --fix
     #[command(after_help = EXIT_CODES)]
     Check(check::Args),
-    /// Test a running server, or prove that a migrated one answers as before
+    /// Install and run the old and the new version of a server, and compare their answers
+    #[command(after_help = verify::AFTER_HELP)]
+    Verify(verify::Args),
+    /// Test a running server against the 2026-07-28 protocol
     #[command(after_help = probe::AFTER_HELP)]
     Probe(probe::Args),
     /// Explain a rule, or list them all
@@ -89,6 +93,7 @@ fn dispatch(command: Command) -> io::Result<Exit> {
     })?;
     pool.install(|| match command {
         Command::Check(args) => check::run(&args),
+        Command::Verify(args) => verify::run(&args),
         Command::Probe(args) => probe::run(&args),
         Command::Rule(args) => rule::run(&args),
         Command::Completions { shell } => print_completions(shell),

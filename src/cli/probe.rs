@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::Exit;
 use crate::finding::Problem;
-use crate::probe::{self, Probed, Recording, Server, Target, Task};
+use crate::probe::{self, Plan, Probed, Recording, Server, Target, Task};
 use crate::report::{self, Report};
 use crate::runner::{self, Launch};
 use crate::wording::shown;
@@ -81,10 +81,12 @@ fn probe_all(args: &Args, report: &mut Report, servers: &mut Vec<Server>) -> Res
     for target in targets {
         match target {
             Ok(mut target) => {
-                add_headers(&mut target, &args.header)?;
-                target.hide_credentials_in(&calls);
+                for (name, value) in headers(&args.header)? {
+                    target.set_header(&name, &value).map_err(|reason| Problem::new("--header", reason))?;
+                }
+                target.secrets.add_calls(&calls);
                 recording.iter().try_for_each(|recording| recording.check_calls(&target, &calls))?;
-                let probed = probe::run(&target, task, &calls, args.timeout);
+                let probed = probe::run(&target, Plan { task, calls: &calls, timeout: args.timeout, restart: None });
                 if let Some(path) = &args.record {
                     save_recording(&probed, path, report);
                 }
@@ -133,17 +135,16 @@ fn targets(args: &Args) -> Result<Vec<Result<Target, Problem>>, Problem> {
 }
 
 /// Not left to clap, whose errors would quote the credential.
-fn add_headers(target: &mut Target, headers: &[String]) -> Result<(), Problem> {
-    for header in headers {
-        let parts = header.split_once(':').ok_or_else(|| "write it as \"Name: value\"".to_owned());
-        parts
-            .and_then(|(name, value)| target.set_header(name, value))
-            .map_err(|reason| Problem::new("--header", reason))?;
-    }
-    Ok(())
+pub fn headers(lines: &[String]) -> Result<Vec<(String, String)>, Problem> {
+    let split = |line: &String| line.split_once(':').map(|(name, value)| (name.to_owned(), value.to_owned()));
+    lines
+        .iter()
+        .map(split)
+        .collect::<Option<_>>()
+        .ok_or_else(|| Problem::new("--header", "write it as \"Name: value\""))
 }
 
-fn seconds(text: &str) -> Result<Duration, String> {
+pub fn seconds(text: &str) -> Result<Duration, String> {
     let seconds = text.parse().ok().filter(|&seconds| seconds > 0.0 && seconds <= MAX_TIMEOUT_SECONDS);
     seconds.map(Duration::from_secs_f64).ok_or_else(|| format!("give a number above 0, up to {MAX_TIMEOUT_SECONDS}"))
 }

@@ -1,6 +1,7 @@
 //! `old-sdk`: Go and C# projects, of which only the manifest is read.
 
 mod read;
+mod toolchain;
 
 use std::path::{Path, PathBuf};
 
@@ -10,6 +11,7 @@ use crate::finding::{Finding, Problem};
 use crate::language::{Analysis, Checker, Inventory, Language};
 use crate::project::{Project, lowercase_name, mentions_mcp};
 use crate::rule::Rule;
+use crate::runner::Toolchain;
 use crate::source::Source;
 use read::{Dependency, dependencies};
 
@@ -66,6 +68,10 @@ impl Language for OtherLanguages {
 
     fn checker(&self) -> Box<dyn Checker> {
         Box::new(OtherSdkChecker)
+    }
+
+    fn toolchain(&self) -> &'static dyn Toolchain {
+        &toolchain::UsersCommand
     }
 
     fn install_command(&self, _: &Project, _: &Path) -> Option<String> {

@@ -26,6 +26,9 @@ pub struct Call {
     pub arguments: Map<String, Value>,
     #[serde(default)]
     pub answers: Vec<Value>,
+    /// False for a call that is listed but not to be made.
+    #[serde(default, skip_serializing)]
+    pub enabled: Option<bool>,
 }
 
 /// The last round of a request, and the questions that came before it.
@@ -35,7 +38,7 @@ pub(super) struct Completed {
 }
 
 pub fn read(path: &Path) -> Result<Vec<Call>, Problem> {
-    let calls: Vec<Call> = json_file::read(path)?;
+    let mut calls: Vec<Call> = json_file::read(path)?;
     for (call, number) in calls.iter().zip(1..) {
         if call.answers.iter().any(|answer| method_answered_by(answer).is_none()) {
             let example = r#"{"action": "accept", "content": {"sure": true}}"#;
@@ -44,6 +47,7 @@ pub fn read(path: &Path) -> Result<Vec<Call>, Problem> {
             return Err(Problem::new(path, message));
         }
     }
+    calls.retain(|call| call.enabled != Some(false));
     Ok(calls)
 }
 

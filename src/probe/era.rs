@@ -106,6 +106,9 @@ impl Eras {
     }
 
     pub fn try_legacy<'a>(&mut self, probe: &'a Probe<'a>) -> Result<Attempt<'a>, Stop> {
+        if let Some(restart) = probe.restart {
+            restart().map_err(Stop::Failed)?;
+        }
         let mut session = Session::open(probe)?;
         let mut initialize = session.initialize();
         let mut over_sse = false;

@@ -4,7 +4,7 @@ pub mod calls;
 mod checks;
 pub mod config;
 mod discovery;
-mod env_file;
+pub mod env_file;
 mod era;
 mod exchange;
 mod findings;
@@ -12,6 +12,7 @@ mod header_parameters;
 mod json_file;
 mod listing;
 mod no_protocol;
+mod presence;
 mod proof;
 mod requests;
 mod schema;
@@ -36,10 +37,23 @@ use exchange::Exchange;
 use findings::{Findings, Flaw};
 use proof::Comparison;
 
-pub use proof::Recording;
-pub use target::Target;
+pub use presence::{Presence, answers_greeting, greeting_line, presence};
+pub use proof::{Difference, Recording};
+pub use secrets::Secrets;
+pub use target::{Endpoint, Target, command_name};
 
 const MAX_SENTENCE_CHARACTERS: usize = 500;
+
+#[derive(Clone, Copy)]
+pub struct Plan<'a> {
+    pub task: Task<'a>,
+    pub calls: &'a [Call],
+    pub timeout: Duration,
+    /// Puts the server back as it was at its start, before a later client makes the same calls.
+    pub restart: Option<Restart<'a>>,
+}
+
+pub type Restart<'a> = &'a dyn Fn() -> Result<(), String>;
 
 #[derive(Clone, Copy)]
 pub enum Task<'a> {
@@ -61,6 +75,10 @@ pub struct Probed {
     pub notes: Vec<String>,
     /// For `Task::Record`, if the server answered everything.
     pub recording: Option<Recording>,
+    /// For `Task::Compare`. Each is among the findings too.
+    pub differences: Vec<Difference>,
+    /// False if the probe stopped early.
+    pub is_complete: bool,
 }
 
 /// A server's entry in the JSON output.
@@ -69,7 +87,7 @@ pub struct Server {
     name: String,
     transport: &'static str,
     era: Option<&'static str>,
-    versions: Vec<String>,
+    pub versions: Vec<String>,
 }
 
 /// The state of one run.
@@ -79,6 +97,8 @@ struct Probe<'a> {
     timeout: Duration,
     findings: Findings<'a>,
     notes: RefCell<Vec<String>>,
+    differences: RefCell<Vec<Difference>>,
+    restart: Option<Restart<'a>>,
 }
 
 /// Why a run ends early.
@@ -89,16 +109,17 @@ enum Stop {
     Failed(String),
 }
 
-pub fn run(target: &Target, task: Task, calls: &[Call], timeout: Duration) -> Probed {
-    let probe = Probe { target, calls, timeout, findings: Findings::new(target), notes: RefCell::default() };
+pub fn run(target: &Target, plan: Plan) -> Probed {
+    let probe = Probe::new(target, plan);
     let mut eras = Eras::default();
     let mut recording = None;
-    let ending = match task {
+    let ending = match plan.task {
         Task::Check => check(&probe, &mut eras, None),
         Task::Compare(recorded) => check(&probe, &mut eras, Some(Comparison::new(&probe, recorded))),
         Task::Record => proof::record(&probe, &mut eras).map(|made| recording = Some(made)),
     };
     let showable = |text: &str| transcript::one_line(&target.secrets.mask(text), MAX_SENTENCE_CHARACTERS);
+    let is_complete = ending.is_ok();
     let mut failure = None;
     match ending {
         Ok(()) => {}
@@ -118,7 +139,7 @@ pub fn run(target: &Target, task: Task, calls: &[Call], timeout: Duration) -> Pr
     };
     let headline = format!("{}: {}", target.name, showable(&eras.to_string()));
     let notes = probe.notes.take().iter().map(|note| showable(note)).collect();
-    Probed { server, headline, findings, failure, notes, recording }
+    Probed { server, headline, findings, failure, notes, recording, differences: probe.differences.take(), is_complete }
 }
 
 /// Sessions follow one another, since a server may hold a lock or a port.
@@ -158,7 +179,12 @@ fn check<'a>(probe: &'a Probe<'a>, eras: &mut Eras, mut comparison: Option<Compa
     }
 }
 
-impl Probe<'_> {
+impl<'a> Probe<'a> {
+    fn new(target: &'a Target, Plan { calls, timeout, restart, .. }: Plan<'a>) -> Self {
+        let findings = Findings::new(target);
+        Self { target, calls, timeout, findings, notes: RefCell::default(), differences: RefCell::default(), restart }
+    }
+
     fn deadline(&self) -> Instant {
         Instant::now() + self.timeout
     }

@@ -4,7 +4,6 @@ use std::path::Path;
 
 use ureq::http::{HeaderMap, HeaderName, HeaderValue};
 
-use super::calls::Call;
 use super::env_file;
 use super::secrets::Secrets;
 use super::transcript::one_line;
@@ -35,8 +34,12 @@ pub struct Remote {
 
 impl Target {
     pub fn http(url: &str) -> Result<Self, String> {
+        Self::http_with(url, Secrets::default())
+    }
+
+    /// `secrets` are what else the server was given.
+    pub fn http_with(url: &str, mut secrets: Secrets) -> Result<Self, String> {
         let url = Url::parse(url)?;
-        let mut secrets = Secrets::default();
         secrets.add_url(&url);
         Ok(Self { name: url.to_string(), endpoint: Endpoint::Http(Remote { url, headers: HeaderMap::new() }), secrets })
     }
@@ -67,13 +70,6 @@ impl Target {
         self.secrets.add_header(&name, value);
         remote.headers.insert(name, checked);
         Ok(())
-    }
-
-    pub fn hide_credentials_in(&mut self, calls: &[Call]) {
-        for call in calls {
-            call.arguments.iter().for_each(|(name, value)| self.secrets.add_named_credentials(name, value));
-            call.answers.iter().for_each(|answer| self.secrets.add_named_credentials("", answer));
-        }
     }
 
     pub fn remote(&self) -> Option<&Remote> {

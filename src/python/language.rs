@@ -5,9 +5,11 @@ use std::path::{Path, PathBuf};
 use super::files::{holds_python, is_python, is_python_source, starts_python};
 use super::manifest::{self, Kind};
 use super::pin::PinChecker;
+use super::toolchain::PythonToolchain;
 use super::{PythonChecker, encoding, load, outline, root};
 use crate::language::{Checker, Language};
 use crate::project::Project;
+use crate::runner::Toolchain;
 use crate::source::outline::Outline;
 use crate::source::{Dialect, Source};
 
@@ -50,6 +52,10 @@ impl Language for PythonLanguage {
 
     fn pin_checker(&self) -> Option<Box<dyn Checker>> {
         Some(Box::new(PinChecker::default()))
+    }
+
+    fn toolchain(&self) -> &'static dyn Toolchain {
+        &PythonToolchain
     }
 
     fn install_command(&self, project: &Project, changed: &Path) -> Option<String> {

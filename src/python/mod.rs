@@ -23,6 +23,7 @@ mod syntax;
 #[cfg(test)]
 mod tests;
 mod tidy;
+mod toolchain;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;

@@ -15,6 +15,7 @@ mod statistics;
 mod stream;
 mod summary;
 mod text;
+mod verification;
 
 use std::io;
 use std::path::PathBuf;

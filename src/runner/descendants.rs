@@ -56,6 +56,18 @@ mod system {
             }
         }
 
+        /// The started process is among them.
+        pub fn ids(&self) -> Vec<u32> {
+            let all = Vec::from_iter(processes());
+            let mut found = Vec::from_iter(self.children());
+            let mut done = 0;
+            while let Some(&ancestor) = found.get(done) {
+                found.extend(all.iter().filter(|&&(_, parent)| parent == ancestor).map(|&(process, _)| process));
+                done += 1;
+            }
+            found.into_iter().map(|process| process.as_raw().cast_unsigned()).collect()
+        }
+
         fn children(&self) -> impl Iterator<Item = Pid> {
             own_children().into_iter().filter(|child| !self.inherited_children.contains(child))
         }
@@ -86,6 +98,10 @@ mod system {
     impl Descendants {
         pub fn track(_command: &mut Command) -> Self {
             Self
+        }
+
+        pub fn ids(&self) -> Vec<u32> {
+            Vec::new()
         }
 
         pub fn end_with(self, mut leader: Child) {

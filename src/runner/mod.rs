@@ -2,13 +2,18 @@
 
 mod descendants;
 mod process;
+mod run;
+mod sockets;
 mod tail;
+mod toolchain;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 pub use process::{Pipes, Process, stop_on_interrupt};
+pub use run::{Finished, end_of_output, run};
 pub use tail::Tail;
+pub use toolchain::{Entry, Generation, Installed, Job, Toolchain, path_text};
 
 /// A program to start.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

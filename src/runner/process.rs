@@ -1,12 +1,14 @@
 //! A running program, with everything that it starts.
 
+use std::collections::BTreeSet;
 use std::io;
+use std::net::SocketAddr;
 use std::process::{Child, ChildStderr, ChildStdin, ChildStdout, Command, ExitStatus, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::Launch;
 use super::descendants::{Descendants, poll};
+use super::{Launch, sockets};
 
 const INTERRUPTED: i32 = 130;
 
@@ -56,6 +58,12 @@ impl Process {
     /// A launcher that exits with success may have left the real server on the same pipes.
     pub fn has_failed(&self) -> bool {
         self.wait(Duration::ZERO).is_some_and(|status| !status.success())
+    }
+
+    /// Where it and its descendants take TCP connections. Empty on other systems than Linux.
+    pub fn listening_addresses(&self) -> BTreeSet<SocketAddr> {
+        let processes = running().as_ref().map(|(_, descendants)| descendants.ids()).unwrap_or_default();
+        sockets::listening(&processes)
     }
 
     /// `None` if it still runs after the limit.

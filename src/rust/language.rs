@@ -3,9 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::toolchain::CargoToolchain;
 use super::{RustChecker, imported, is_rust, outline};
 use crate::language::{Checker, Language};
 use crate::project::{Project, lowercase_name, within_repository};
+use crate::runner::Toolchain;
 use crate::source::Source;
 use crate::source::outline::Outline;
 
@@ -43,6 +45,10 @@ impl Language for RustLanguage {
 
     fn checker(&self) -> Box<dyn Checker> {
         Box::new(RustChecker::default())
+    }
+
+    fn toolchain(&self) -> &'static dyn Toolchain {
+        &CargoToolchain
     }
 
     fn install_command(&self, _: &Project, changed: &Path) -> Option<String> {

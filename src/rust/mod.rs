@@ -10,6 +10,7 @@ mod outline;
 mod patch;
 mod rules;
 mod syntax;
+mod toolchain;
 
 use crate::finding::{Edit, Problem};
 use crate::language::{Analysis, Checker};

@@ -7,9 +7,11 @@ use serde_json::Value;
 
 use super::package::{self, LOCK_FILES, MANIFEST, PNPM_WORKSPACE};
 use super::syntax::{File, has_code_extension, is_code, starts_node};
+use super::toolchain::NodeToolchain;
 use super::{TypeScriptChecker, load, outline, resolve};
 use crate::language::{Checker, Language};
 use crate::project::{Project, lowercase_name, within_repository};
+use crate::runner::Toolchain;
 use crate::source::Source;
 use crate::source::outline::Outline;
 use crate::tree::Tree;
@@ -71,6 +73,10 @@ impl Language for TypeScriptLanguage {
 
     fn checker(&self) -> Box<dyn Checker> {
         Box::new(TypeScriptChecker::default())
+    }
+
+    fn toolchain(&self) -> &'static dyn Toolchain {
+        &NodeToolchain
     }
 
     fn install_command(&self, project: &Project, changed: &Path) -> Option<String> {

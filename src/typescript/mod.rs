@@ -11,6 +11,7 @@ mod resolve;
 mod rules;
 mod sdk;
 mod syntax;
+mod toolchain;
 
 use std::fs;
 

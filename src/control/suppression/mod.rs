@@ -114,7 +114,9 @@ impl Suppressions {
             matches!(suppression.selector, Selector::Rule(Rule::UnusedSuppression | Rule::InvalidSuppression))
         });
         let had_chance = |selector: Selector| {
-            Rule::all().filter(|&rule| selector.covers(rule) && rule.group() != "probe").all(&is_checked)
+            Rule::all()
+                .filter(|&rule| selector.covers(rule) && !["probe", "verify"].contains(&rule.group()))
+                .all(&is_checked)
         };
         let unused = others.into_iter().filter(|one| !one.is_used && had_chance(one.selector)).map(
             |Suppression { name, .. }| {

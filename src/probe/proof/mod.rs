@@ -1,5 +1,6 @@
 //! Proves a migration: records what the old server says, and compares the new one with that.
 
+mod changed_answer;
 mod compare;
 mod difference;
 mod interview;
@@ -12,9 +13,9 @@ use std::time::Duration;
 use super::era::{Eras, Greeted};
 use super::exchange::Exchange;
 use super::{Probe, Stop, no_protocol};
-use crate::wording::counted;
 use interview::Interview;
 
+pub use changed_answer::Difference;
 pub use compare::Comparison;
 pub use recording::Recording;
 
@@ -36,7 +37,7 @@ pub fn record<'a>(probe: &'a Probe<'a>, eras: &mut Eras) -> Result<Recording, St
         }
     }
     let recording = Recording::new(probe, &version, first.answers, second.answers);
-    note_unstable(probe, &recording);
+    probe.notes.borrow_mut().extend(recording.unstable_note());
     Ok(recording)
 }
 
@@ -49,16 +50,5 @@ fn greet<'a>(probe: &'a Probe<'a>, eras: &mut Eras, declined: Option<&Exchange>)
     match declined {
         Some(discover) => Err(no_protocol::report(probe, discover, &initialize)),
         None => eras.try_modern(probe)?.map_err(|discover| no_protocol::report(probe, &discover, &initialize)),
-    }
-}
-
-fn note_unstable(probe: &Probe, recording: &Recording) {
-    let subjects: Vec<_> = recording.subjects().filter(|subject| !recording.unstable(subject).is_empty()).collect();
-    if !subjects.is_empty() {
-        probe.note(format!(
-            "What differed between the two recorded runs is not compared, in {}: {}.",
-            counted(subjects.len(), "answer"),
-            subjects.join(", ")
-        ));
     }
 }

@@ -25,6 +25,7 @@ pub struct Recording {
     answers: Map<String, Value>,
     /// The answers that were different the second time. Null for one that was absent.
     second_answers: Map<String, Value>,
+    /// Empty unless it was read from a file.
     #[serde(skip)]
     pub(super) path: PathBuf,
 }
@@ -127,6 +128,22 @@ impl Recording {
         difference::places(&self.normalized(subject, self.answer(subject)), &self.normalized(subject, Some(second)))
     }
 
+    /// Names the answers that are not compared in full.
+    pub fn unstable_note(&self) -> Option<String> {
+        let subjects: Vec<_> = self.subjects().filter(|subject| !self.unstable(subject).is_empty()).collect();
+        let answers = counted(subjects.len(), "answer");
+        (!subjects.is_empty()).then(|| {
+            format!(
+                "What differed between the two recorded runs is not compared, in {answers}: {}.",
+                subjects.join(", ")
+            )
+        })
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &Value> {
+        self.answers.iter().filter(|(subject, _)| kind(subject) == "tool").map(|(_, tool)| tool)
+    }
+
     /// A call of an unknown tool, or without a required argument. It is the SDK that words that failure.
     fn is_invalid_call(&self, subject: &str) -> bool {
         let Some(call) = self.call(subject) else { return false };
@@ -156,6 +173,7 @@ fn masked(target: &Target, calls: &[Call]) -> Vec<Call> {
         name: secrets.mask(&call.name),
         arguments: call.arguments.iter().map(|(name, value)| (name.clone(), secrets.mask_json(value))).collect(),
         answers: call.answers.iter().map(|answer| secrets.mask_json(answer)).collect(),
+        enabled: None,
     };
     calls.iter().map(masked).collect()
 }

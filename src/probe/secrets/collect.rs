@@ -8,6 +8,7 @@ use serde_json::Value;
 use ureq::http::{HeaderName, header};
 
 use super::{DISTINCTIVE_LENGTH, Kind, Secrets};
+use crate::probe::calls::Call;
 use crate::probe::url::{Url, is_common_segment};
 use crate::protocol::{LEGACY_VERSIONS, VERSION};
 
@@ -78,7 +79,14 @@ impl Secrets {
     }
 
     /// The arguments of a tool call are the user's own to show, but for those that are named as credentials.
-    pub fn add_named_credentials(&mut self, name: &str, value: &Value) {
+    pub fn add_calls(&mut self, calls: &[Call]) {
+        for call in calls {
+            call.arguments.iter().for_each(|(name, value)| self.add_named_credentials(name, value));
+            call.answers.iter().for_each(|answer| self.add_named_credentials("", answer));
+        }
+    }
+
+    fn add_named_credentials(&mut self, name: &str, value: &Value) {
         match value {
             Value::String(text) if names_a_credential(name) && !name.eq_ignore_ascii_case("key") => {
                 self.add_value(name, text)

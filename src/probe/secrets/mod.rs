@@ -19,9 +19,13 @@ const DISTINCTIVE_LENGTH: usize = 8;
 const IDENTIFYING_FIELDS: [&str; 9] =
     ["name", "type", "role", "method", "mimeType", "required", "resultType", "uri", "uriTemplate"];
 
-/// Longest first, so that a value is masked before any part of it.
 #[derive(Clone, Default)]
-pub struct Secrets(Vec<Secret>);
+pub struct Secrets {
+    /// Longest first, so that a value is masked before any part of it.
+    values: Vec<Secret>,
+    /// Texts to show as others, before anything is masked.
+    replacements: Vec<(String, String)>,
+}
 
 #[derive(Clone, PartialEq, Eq)]
 struct Secret {
@@ -48,9 +52,13 @@ impl Secrets {
         // Most encoders leave these four as they are.
         let encoded = encoded.replace("%2D", "-").replace("%2E", ".").replace("%5F", "_").replace("%7E", "~");
         let spellings = [value.to_owned(), escaped, decoded, encoded].into_iter().filter(|text| !text.is_empty());
-        self.0.extend(spellings.map(|text| Secret { text, kind }));
-        self.0.sort_by_cached_key(|secret| (usize::MAX - secret.text.len(), secret.text.clone(), secret.kind));
-        self.0.dedup_by(|later, earlier| later.text == earlier.text);
+        self.values.extend(spellings.map(|text| Secret { text, kind }));
+        self.values.sort_by_cached_key(|secret| (usize::MAX - secret.text.len(), secret.text.clone(), secret.kind));
+        self.values.dedup_by(|later, earlier| later.text == earlier.text);
+    }
+
+    pub fn replace(&mut self, text: String, shown: String) {
+        self.replacements.push((text, shown));
     }
 
     /// For what a server or another program wrote.
@@ -79,7 +87,7 @@ impl Secrets {
             Value::Object(fields) => fields.iter().map(mask_field).collect(),
             Value::Number(number) => {
                 let digits = number.to_string();
-                let secret = self.0.iter().find(|secret| secret.text == digits);
+                let secret = self.values.iter().find(|secret| secret.text == digits);
                 secret.map_or_else(|| value.clone(), |secret| secret.replacement().into())
             }
             other => other.clone(),
@@ -87,8 +95,9 @@ impl Secrets {
     }
 
     fn mask_up_to(&self, weakest: Kind, text: &str) -> String {
-        let present = self.0.iter().filter(|secret| secret.kind <= weakest && text.contains(&secret.text));
-        present.fold(text.to_owned(), |text, secret| secret.masked_in(&text))
+        let text = self.replacements.iter().fold(text.to_owned(), |text, (from, to)| text.replace(from, to));
+        let present = self.values.iter().filter(|secret| secret.kind <= weakest && text.contains(&secret.text));
+        present.fold(text.clone(), |text, secret| secret.masked_in(&text))
     }
 }
 

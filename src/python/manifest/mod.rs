@@ -11,6 +11,7 @@ mod list;
 mod marker;
 mod mentions;
 mod packages;
+mod plain_lines;
 mod read;
 mod requirement;
 mod rules;
@@ -23,6 +24,7 @@ pub use importers::{Files, is_test};
 pub use install::install_command;
 pub use kind::Kind;
 use list::Manifests;
+pub use plain_lines::plain_lines;
 pub use read::validate;
 pub use usage::{Code, Fastmcp, Usage};
 
