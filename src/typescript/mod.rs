@@ -2,6 +2,7 @@
 
 mod inventory;
 mod language;
+mod libraries;
 mod load;
 mod model;
 mod outline;

@@ -18,7 +18,7 @@ pub use layout::{moved_text, rewritten};
 pub use tidy::tidy;
 
 pub struct Patch<'m, 'a> {
-    model: &'m Model<'a>,
+    pub model: &'m Model<'a>,
     edits: Vec<Edit>,
 }
 
@@ -77,18 +77,28 @@ impl<'m, 'a> Patch<'m, 'a> {
 
     /// Removes a statement with its line. Its comments stay.
     pub fn remove_statement(&mut self, statement: Node) {
-        self.replace_range(statement.file, layout::with_lines(statement, statement.range()), "");
+        if statement.has_comment() {
+            self.replace_statement(statement, "");
+        } else {
+            self.remove_lines(statement, statement.range());
+        }
     }
 
-    /// Removes a statement with its comments, and gives that text, indented for its new place.
-    pub fn take_statement(&mut self, statement: Node, indentation: &str) -> String {
-        let range = statement.start_with_comments()..statement.end_with_comment();
-        self.replace_range(statement.file, layout::with_lines(statement, range.clone()), "");
-        moved_text(statement, range, indentation)
+    /// Replaces a statement with one line of code. The comments that were inside it go above that.
+    pub fn replace_statement(&mut self, statement: Node, code: &str) {
+        let comments = statement.file.comments_in(statement.range()).iter();
+        let lines = comments.map(|comment| &statement.file.text()[comment.clone()]).chain([code]);
+        let lines = Vec::from_iter(lines.filter(|line| !line.is_empty()));
+        self.replace(statement, lines.join(&format!("\n{}", statement.indentation())));
     }
 
-    /// Removes an argument that is not the first.
-    pub fn remove_argument(&mut self, argument: Node) {
+    /// Removes a range that starts with this statement or its comments, and the lines that it leaves empty.
+    pub fn remove_lines(&mut self, statement: Node, range: Range<usize>) {
+        self.replace_range(statement.file, layout::with_lines(statement, range), "");
+    }
+
+    /// Removes an argument or a property that is not the first.
+    pub fn remove_item(&mut self, argument: Node) {
         match (argument.next_sibling(), argument.previous_sibling()) {
             (Some(next), _) => self.edits.push(match argument.file.comments_in(argument.end()..next.start()) {
                 [] => argument.file.source.at(argument.start()..next.start()).delete(),

@@ -57,6 +57,17 @@ impl<'a> Node<'a> {
         starts_line(&self.file.source, self.start())
     }
 
+    /// Of an argument that is not the only one.
+    pub fn range_with_parentheses(self) -> std::ops::Range<usize> {
+        let (text, mut range) = (self.file.text(), self.range());
+        while let Some(before) = text[..range.start].trim_end().strip_suffix('(')
+            && let Some(after) = text[range.end..].trim_start().strip_prefix(')')
+        {
+            range = before.len()..text.len() - after.len();
+        }
+        range
+    }
+
     pub fn is_multiline(self) -> bool {
         self.text().contains('\n')
     }

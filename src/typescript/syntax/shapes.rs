@@ -125,6 +125,12 @@ impl<'a> Node<'a> {
         node
     }
 
+    /// Is this a name, or a chain of properties such as `this.config.tool`, which can be written twice?
+    pub fn is_plain_path(self) -> bool {
+        matches!(self.kind(), Kind::IdentifierReference | Kind::ThisExpression)
+            || self.object().is_some_and(Self::is_plain_path)
+    }
+
     pub fn callee(self) -> Option<Self> {
         self.first_child().filter(|_| self.is_call()).map(Self::unwrapped)
     }
