@@ -9,6 +9,11 @@ fn a_client_in_memory_reads_the_same_results() {
 }
 
 #[test]
+fn questions_in_methods_loops_and_shared_helpers_reach_clients_of_both_eras() {
+    Subject::named("questions-replayed").assert_passes_after_fix();
+}
+
+#[test]
 fn a_client_over_http_sends_the_same_headers() {
     Subject::named("client-http").assert_passes_after_fix();
 }

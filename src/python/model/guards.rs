@@ -86,7 +86,9 @@ fn catches(attempt: Node, names: &[&str]) -> bool {
 /// Does this ask what the installed SDK is like?
 fn is_probe(node: Node) -> bool {
     let names_sdk = node.positional(0).and_then(Node::string).is_some_and(sdk::is_sdk_path);
-    ["hasattr", "signature"].contains(&node.callee_name())
+    let is_in_both = node.positional(1).and_then(Node::string).is_some_and(sdk::is_member_in_both_generations);
+    node.callee_name() == "signature"
+        || node.callee_name() == "hasattr" && !is_in_both
         || names_sdk && ["version", "find_spec"].contains(&node.callee_name())
 }
 

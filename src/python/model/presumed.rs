@@ -26,7 +26,7 @@ const CALLBACKS: [(&str, usize, Type); 5] = [
 
 impl<'a> Model<'a> {
     /// Is this a call such as `await peer.call_tool(...)`, on an object of which nothing else is known?
-    fn is_presumed_session_call(&self, call: Node<'a>) -> bool {
+    pub fn is_presumed_session_call(&self, call: Node<'a>) -> bool {
         let name = call.callee_name();
         let Some(receiver) = call.receiver().filter(|_| SESSION_METHODS.contains(&name)) else { return false };
         let is_awaited = call.parent().is(Kind::Await) || call.role() == Role::Argument;

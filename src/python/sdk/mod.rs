@@ -20,6 +20,7 @@ struct Types {
     functions: ByName<Type<'static>>,
     members: ByType<ByName<Gives>>,
     added_fields: ByName<Vec<Type<'static>>>,
+    in_both_generations: Vec<String>,
 }
 
 /// The types that a member may give. A table parts them by spaces, and writes a collection as `[T]`.
@@ -130,6 +131,11 @@ pub fn is_model(of: Type) -> bool {
 /// The fields that a protocol model had in 1.x.
 pub fn fields(model: Type) -> impl Iterator<Item = &'static str> + use<> {
     row(&MODELS, model).into_iter().flat_map(|fields| fields.keys().map(String::as_str))
+}
+
+/// Is this an attribute whose presence says nothing of the SDK's version?
+pub fn is_member_in_both_generations(name: &str) -> bool {
+    TYPES.in_both_generations.iter().any(|member| member == name)
 }
 
 pub fn is_wrapper(model: Type) -> bool {

@@ -1,6 +1,7 @@
 //! `outdated-assertion`: a test expects what 1.x said, in a place where the SDK chooses the words.
 
 use crate::finding::Finding;
+use crate::protocol::code::{INVALID_PARAMS, METHOD_NOT_FOUND};
 use crate::python::model::{Access, HandlerKind, Instance, Model, Value};
 use crate::python::rules::Context;
 use crate::python::rules::exceptions::explains_tool_errors;
@@ -36,7 +37,7 @@ pub fn check<'a>(context: &Context<'a, '_>) {
         } else if let Some(code) = test.descendants().find(|it| ["-32602", "INVALID_PARAMS"].contains(&it.text()))
             && follows_unknown_method(assertion)
         {
-            report(code, "mcp 2 answers an unknown method with -32601, not -32602", "expect -32601");
+            report_unknown_method(context, code);
         }
     }
     let has_url_handlers = || {
@@ -59,6 +60,18 @@ pub fn check<'a>(context: &Context<'a, '_>) {
             report(call, message, "go through the server's `call_tool()`, or read the exception's `__cause__`");
         }
     }
+}
+
+fn report_unknown_method<'a>(context: &Context<'a, '_>, code: Node<'a>) {
+    let mut patch = context.patch();
+    let new = match code.kind() {
+        Kind::Unary => METHOD_NOT_FOUND.to_string(),
+        _ => patch.import(code, "mcp.types", "METHOD_NOT_FOUND"),
+    };
+    patch.replace(code, new);
+    let message = format!("mcp 2 answers an unknown method with {METHOD_NOT_FOUND}, not {INVALID_PARAMS}");
+    let finding = Finding::error(Rule::OutdatedAssertion, code.location(), message);
+    context.report(finding.help(format!("expect {METHOD_NOT_FOUND}")).fix(patch.safe()));
 }
 
 /// Does the SDK write this tool's result as JSON?

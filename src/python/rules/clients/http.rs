@@ -1,12 +1,14 @@
 //! `http-client`: `streamablehttp_client` is gone, and its successor yields two items, not three.
 
-use super::helpers::{self, Entry, entry};
+use super::helpers::{self, Entry, Helper, entry};
+use super::http_wrapper;
+use super::httpx::import_httpx2;
 use super::timeouts::is_timedelta;
 use crate::finding::{Finding, Fix};
-use crate::python::patch::{List, Patch, free_name, indent_unit};
+use crate::python::patch::{List, Patch, free_name};
+use crate::python::planner::Behaviour;
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
-use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role, conditions};
 use crate::rule::Rule;
 
@@ -17,7 +19,16 @@ pub fn check(context: &Context) {
         Finding::error(Rule::HttpClient, location, "mcp 2 has no `streamablehttp_client`")
             .help("use `streamable_http_client`, and give headers, timeouts and `auth` to an `httpx2.AsyncClient`")
     };
-    helpers::replace(context, Part::HttpClient, finding, rewrite);
+    helpers::replace(
+        context,
+        &Helper {
+            name: "streamablehttp_client",
+            behaviour: Behaviour::HttpClient,
+            finding,
+            rewrite,
+            define: http_wrapper::define,
+        },
+    );
     if context.model.named(NEW).next().is_some() {
         check_unpacking(context);
     }
@@ -39,29 +50,13 @@ fn rewrite<'a>(patch: &mut Patch<'a, '_>, call: Node<'a>) -> Option<()> {
     let (mut list, callee) = (List::of(call), call.callee()?);
     if options.iter().chain(&timeouts).any(Option::is_some) {
         let [usual, read] = [seconds(patch, timeouts[0], "30")?, seconds(patch, timeouts[1], "300")?];
-        let httpx2 = patch.import_module(call, "httpx2");
-        let given = ["headers", "auth"]
-            .into_iter()
-            .zip(options)
-            .filter_map(|(name, it)| Some(format!("{name}={}", it?.text())));
-        let fixed = [format!("timeout={httpx2}.Timeout({usual}, read={read})"), "follow_redirects=True".to_owned()];
-        let (outer, unit) = (call.indentation(), indent_unit(call));
-        let lines: String = given.chain(fixed).map(|option| format!("\n{outer}{unit}{option},")).collect();
-        let (client, name) = (format!("{httpx2}.AsyncClient({lines}\n{outer})"), free_name(call, "http_client"));
-        match entry {
-            Entry::With(item) => {
-                let starts_line = item.file.source.line_at(item.start()).start + outer.len() == item.start();
-                let gap = if starts_line { format!("\n{outer}") } else { " ".to_owned() };
-                patch.add(item.location().insert_before(format!("{client} as {name},{gap}")));
-            }
-            Entry::Stack(enter) => {
-                let statement = enter.statement();
-                let is_always_run = enter.with_await().parent() == statement && !statement.is(Kind::If);
-                let client = client.replace(&format!("\n{outer}"), "\n");
-                let code = format!("{name} = await {}({client})", enter.callee()?.text());
-                is_always_run.then(|| patch.insert_before(statement, &code))??;
-            }
-        }
+        let httpx2 = import_httpx2(patch, call);
+        let named = ["headers", "auth"].into_iter().zip(options);
+        let given: String = named.filter_map(|(name, value)| Some(format!("{name}={}, ", value?.text()))).collect();
+        let timeout = format!("timeout={httpx2}.Timeout({usual}, read={read})");
+        let client = format!("{httpx2}.AsyncClient({given}{timeout}, follow_redirects=True)");
+        let name = free_name(call, "http_client");
+        enter_first(patch, entry, &client, &name)?;
         for value in options.into_iter().chain(timeouts).flatten() {
             list.remove(value.parent().only(Kind::Keyword).unwrap_or(value));
         }
@@ -69,6 +64,20 @@ fn rewrite<'a>(patch: &mut Patch<'a, '_>, call: Node<'a>) -> Option<()> {
     }
     let spelled = patch.import(call, "mcp.client.streamable_http", NEW);
     patch.replace(callee, spelled);
+    Some(())
+}
+
+/// Enters another context manager just before the transport, in the same way.
+fn enter_first<'a>(patch: &mut Patch<'a, '_>, transport: Entry<'a>, manager: &str, name: &str) -> Option<()> {
+    match transport {
+        Entry::With(item) => patch.add(item.location().insert_before(format!("{manager} as {name}, "))),
+        Entry::Stack(enter) => {
+            let statement = enter.statement();
+            let is_always_run = enter.with_await().parent() == statement && !statement.is(Kind::If);
+            let code = format!("{name} = await {}({manager})", enter.callee()?.text());
+            is_always_run.then(|| patch.insert_before(statement, &code))??;
+        }
+    }
     Some(())
 }
 
@@ -90,12 +99,12 @@ fn may_use_third(target: Node) -> bool {
     if is_sequence(target) {
         return target.children().skip(2).any(|third| !is_unused(third.value().unwrap_or(third)));
     }
-    let is_harmless = |read: Node| match read.assigned_to().filter(|it| is_sequence(*it)) {
+    let is_harmless = |read: Node| match read.assigned_to().filter(|&unpacked| is_sequence(unpacked)) {
         Some(unpacked) => !may_use_third(unpacked),
-        None => read
-            .parent_as(Role::Object)
-            .and_then(|it| it.child(Role::Key))
-            .is_some_and(|it| ["0", "1", ":2"].contains(&it.text())),
+        None => {
+            let index = read.parent_as(Role::Object).and_then(|subscript| subscript.child(Role::Key));
+            index.is_some_and(|index| ["0", "1", ":2"].contains(&index.text()))
+        }
     };
     !target.is(Kind::Name) || !target.reads().all(is_harmless)
 }
@@ -107,11 +116,12 @@ fn is_unused(target: Node) -> bool {
 fn check_unpacking(context: &Context) {
     let model = context.model;
     // A test's stand-in for the transport may still give three.
-    let is_patched = model.all(Kind::String).filter_map(Node::string).any(|it| it.rsplit('.').next() == Some(NEW));
-    for target in model.all(Kind::Tuple).chain(model.all(Kind::List)).filter(|it| it.role() == Role::Target) {
+    let is_patched = model.all(Kind::String).filter_map(Node::string).any(|path| path.rsplit('.').next() == Some(NEW));
+    for target in model.all(Kind::Tuple).chain(model.all(Kind::List)).filter(|node| node.role() == Role::Target) {
         let [_, second, third] = target.children().collect::<Vec<_>>()[..] else { continue };
-        let is_transport = target.parent().value().is_some_and(|it| model.has_type(it, Type::StreamableHttpClient));
-        if is_transport && target.children().all(|it| !it.is(Kind::Starred)) && !is_chosen_by_length(target) {
+        let is_transport =
+            target.parent().value().is_some_and(|value| model.has_type(value, Type::StreamableHttpClient));
+        if is_transport && target.children().all(|part| !part.is(Kind::Starred)) && !is_chosen_by_length(target) {
             let edit = if is_patched {
                 third.location().replace("*_")
             } else {
@@ -120,10 +130,11 @@ fn check_unpacking(context: &Context) {
             context.report(no_third(third).fix(is_unused(third).then(|| Fix::safe([edit]))));
         }
     }
-    for subscript in model.all(Kind::Subscript).filter(|it| it.child(Role::Key).is_some_and(|it| it.text() == "2")) {
-        if subscript.object().is_some_and(|it| model.has_type(it, Type::StreamableHttpClient))
-            && !is_chosen_by_length(subscript)
-        {
+    let takes_third = |subscript: &Node| subscript.child(Role::Key).is_some_and(|index| index.text() == "2");
+    for subscript in model.all(Kind::Subscript).filter(takes_third) {
+        let is_transport =
+            subscript.object().is_some_and(|streams| model.has_type(streams, Type::StreamableHttpClient));
+        if is_transport && !is_chosen_by_length(subscript) {
             context.report(no_third(subscript));
         }
     }

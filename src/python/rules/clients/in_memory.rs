@@ -1,11 +1,11 @@
 //! `in-memory-client`: `Client(server)` takes the place of the helper that tests connected with.
 
-use super::helpers::{self, Entry, entry};
+use super::helpers::{self, Entry, Helper, StandIn, entry};
 use crate::finding::Finding;
 use crate::python::patch::{List, Patch, free_name, quoted};
+use crate::python::planner::Behaviour;
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
-use crate::python::support::Part;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -13,12 +13,31 @@ use crate::rule::Rule;
 const SHARED: [&str; 6] =
     ["call_tool", "complete", "get_prompt", "read_resource", "set_logging_level", "subscribe_resource"];
 
+const FUNCTION: &str = r#"@@{contextlib.asynccontextmanager}
+async def NAME(server: @{typing.Any}, read_timeout_seconds: float | None = None, **options: @{typing.Any}) -> @{collections.abc.AsyncIterator}[@{mcp.ClientSession}]:
+    """Connect to a server in this process, with the `initialize` handshake."""
+    async with @{mcp.Client}(server, mode="legacy", read_timeout_seconds=read_timeout_seconds, **options) as client:
+        yield client.session"#;
+
 pub fn check(context: &Context) {
     let finding = |location| {
         Finding::error(Rule::InMemoryClient, location, "mcp 2 has no `create_connected_server_and_client_session`")
             .help("use `Client(server, mode=\"legacy\")`, whose `session` is the `ClientSession`")
     };
-    helpers::replace(context, Part::ConnectedSession, finding, rewrite);
+    helpers::replace(
+        context,
+        &Helper {
+            name: "create_connected_server_and_client_session",
+            behaviour: Behaviour::ConnectedSession,
+            finding,
+            rewrite,
+            define,
+        },
+    );
+}
+
+fn define<'a>(patch: &mut Patch<'a, '_>, stand_in: &StandIn<'a>) -> String {
+    patch.code(stand_in.scope(), &FUNCTION.replace("NAME", &stand_in.name))
 }
 
 fn rewrite<'a>(patch: &mut Patch<'a, '_>, call: Node<'a>) -> Option<()> {
@@ -26,9 +45,9 @@ fn rewrite<'a>(patch: &mut Patch<'a, '_>, call: Node<'a>) -> Option<()> {
     match entry(call)? {
         Entry::Stack(enter) => patch.append(enter.with_await(), ".session"),
         Entry::With(item) => {
-            if let Some(target) = item.child(Role::Target).filter(|&it| !is_used_as_client(it)) {
+            if let Some(target) = item.child(Role::Target).filter(|&target| !is_used_as_client(target)) {
                 let (client, statement) = (free_name(call, "client"), item.parent());
-                if item.next_sibling().is_some_and(|it| it.is(Kind::WithItem)) {
+                if item.next_sibling().is_some_and(|next| next.is(Kind::WithItem)) {
                     return None;
                 }
                 patch.insert_before(statement.body().next()?, &format!("{} = {client}.session", target.text()))?;

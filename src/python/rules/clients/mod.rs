@@ -1,13 +1,20 @@
 //! Code that is a client of a server, as most tests of a server are.
 
 mod assertions;
+mod calls;
+mod closed;
 mod codes;
 mod cursors;
+mod event_size;
+mod foreign_objects;
 mod helpers;
 mod http;
+mod http_timeout;
+mod http_wrapper;
 mod httpx;
 mod httpx_errors;
 mod in_memory;
+mod listening;
 mod mocks;
 mod oauth;
 mod oauth_records;
@@ -30,6 +37,12 @@ pub fn check(context: &Context) {
 /// What runs on 2.x, and does something else there.
 pub fn check_behaviour(context: &Context) {
     httpx::check(context);
+    httpx_errors::check(context);
+    foreign_objects::check(context);
+    http_timeout::check(context);
+    event_size::check(context);
+    closed::check(context);
+    listening::check(context);
     codes::check(context);
     if context.origin.is_migrating() {
         assertions::check(context);

@@ -15,9 +15,11 @@ const PROBES: [&str; 6] = [
 /// How many calls or assignments away the test may be.
 const DEPTH: usize = 3;
 
-/// Does this run only after a test of the client's protocol version? Code for 1.x had no new client to test for.
+/// Does this run only after a test of the client's protocol version? Code for 1.x had no new client to test for,
+/// so there only a test that a fix wrote counts.
 pub fn is_for_old_clients<'a>(context: &Context<'a, '_>, node: Node<'a>) -> bool {
-    !context.origin.is_migrating() && is_guarded(context.model, node, DEPTH)
+    let has_new_test = || node.owner().named_within("MODERN_PROTOCOL_VERSIONS").next().is_some();
+    (!context.origin.is_migrating() || has_new_test()) && is_guarded(context.model, node, DEPTH)
 }
 
 fn is_guarded<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {

@@ -1,8 +1,8 @@
 //! Whether code can run again, as all that precedes a question does, without anyone noticing.
 
-use super::Obstacle;
 use super::library::{self, Nature};
 use super::plan::Askers;
+use super::{Obstacle, replay};
 use crate::python::model::{Model, Value};
 use crate::python::rules::protocol::members;
 use crate::python::rules::protocol::state::is_mutation;
@@ -38,14 +38,16 @@ pub enum Audience {
 pub fn log_audience<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Audience> {
     const LEVELS: [&str; 8] = ["critical", "debug", "error", "exception", "info", "log", "warn", "warning"];
     let (name, receiver) = (call.callee_name(), call.receiver());
-    let is_of_request =
-        |it: Node<'a>| members::CONTEXTS.iter().any(|&of| model.has_type(it, of)) || members::is_session(model, it);
+    let is_of_request = |object: Node<'a>| {
+        members::CONTEXTS.iter().any(|&of| model.has_type(object, of)) || members::is_session(model, object)
+    };
     if receiver.is_some_and(is_of_request) {
         return (LEVELS.contains(&name) || ["report_progress", "send_log_message"].contains(&name))
             .then_some(Audience::Client);
     }
-    let is_logger = |it: Node<'a>| {
-        ["log", "logger", "logging"].contains(&it.name().trim_start_matches('_').to_lowercase().as_str())
+    let is_logger = |object: Node<'a>| {
+        let types = model.types(object).into_iter().map(|made| made.of.name());
+        types.chain(model.paths(object)).any(library::is_logger)
     };
     let is_to_terminal = call.keyword("file").is_none_or(|file| file.text().ends_with("stderr"));
     (LEVELS.contains(&name) && receiver.is_some_and(is_logger)
@@ -73,16 +75,21 @@ impl<'a, 'm> Effects<'a, 'm> {
             Kind::Name | Kind::Attribute => self.read(node),
             Kind::With | Kind::Yield => Err(Obstacle::new(node, UNKNOWN)),
             Kind::For | Kind::ForClause if node.is_async() => Err(Obstacle::new(node, UNKNOWN)),
-            Kind::Await => {
-                let is_known = |call| self.askers.is_question(call) || log_audience(self.model, call).is_some();
-                let is_followed = |call: Node<'a>| is_known(call) || !self.model.run_by(call).is_empty();
-                node.value()
-                    .filter(|it| it.is(Kind::Call) && is_followed(*it))
-                    .map(drop)
-                    .ok_or(Obstacle::new(node, UNKNOWN))
+            Kind::Await if !node.value().is_some_and(|awaited| self.is_followed(awaited)) => {
+                Err(Obstacle::new(node, UNKNOWN))
             }
             _ => Ok(()),
         }
+    }
+
+    /// Is this a call whose work is seen when it is examined, and not left to whatever it returns?
+    fn is_followed(&self, call: Node<'a>) -> bool {
+        let waited_for = call.positional(0).filter(|_| self.model.is_call_of(call, &["asyncio.wait_for"]));
+        call.is(Kind::Call)
+            && (self.askers.is_question(call)
+                || log_audience(self.model, call).is_some()
+                || !self.model.run_by(call).is_empty()
+                || waited_for.is_some_and(|inner| self.is_followed(inner)))
     }
 
     /// A log statement of the asker stays there, and so comes after the question. One in a function is repeated.
@@ -117,7 +124,7 @@ impl<'a, 'm> Effects<'a, 'm> {
                     || matches!(value.kind(), Binary | Comprehension | Dict | FString | List | Set)
             }
             None if binding.is(Kind::Parameter) => {
-                binding.annotation().is_some_and(|it| ["float", "int", "str"].contains(&it.name()))
+                binding.annotation().is_some_and(|class| ["float", "int", "str"].contains(&class.name()))
             }
             None => binding.parent().is(Kind::AugmentedAssign),
         };
@@ -134,9 +141,11 @@ impl<'a, 'm> Effects<'a, 'm> {
             Value::External(path) => self.weigh(call, library::function(path)),
             Value::Class(class) => {
                 let is_record = |base: &Value<'a>| match *base {
-                    Value::Class(class) => !class.body().any(|it| it.is(Kind::Function) && !it.is_property()),
+                    Value::Class(class) => {
+                        !class.body().any(|member| member.is(Kind::Function) && !member.is_property())
+                    }
                     base => base.path().is_some_and(|path| {
-                        ["BaseModel", "Enum", "NamedTuple", "TypedDict"].iter().any(|it| path.ends_with(it))
+                        ["BaseModel", "Enum", "NamedTuple", "TypedDict"].iter().any(|record| path.ends_with(record))
                     }),
                 };
                 let has_factory = class.named_within("default_factory").next().is_some();
@@ -174,11 +183,11 @@ impl<'a, 'm> Effects<'a, 'm> {
     }
 
     fn enter(&mut self, site: Node<'a>, function: Node<'a>) -> Result<(), Obstacle<'a>> {
-        if self.entered.contains(&function) {
+        if self.entered.contains(&function) || replay::is_asker(function) {
             return Ok(());
         }
         let plain = ["cache", "classmethod", "lru_cache", "property", "staticmethod"];
-        if function.decorators().any(|it| !plain.contains(&it.callee().unwrap_or(it).name())) {
+        if function.decorators().any(|decorator| !plain.contains(&decorator.callee().unwrap_or(decorator).name())) {
             return Err(Obstacle::new(site, UNKNOWN));
         }
         self.entered.push(function);
@@ -208,7 +217,7 @@ impl<'a, 'm> Effects<'a, 'm> {
             "request_id" if is_of_request => Nature::Varies,
             "request_context" | "session" => Nature::Pure,
             _ if is_of_request || model.paths(node).any(|path| path == "os.environ") => Nature::Reads,
-            _ if model.values(object).iter().any(|it| matches!(it, Value::Module(_) | Value::Class(_)))
+            _ if model.values(object).iter().any(|holder| matches!(holder, Value::Module(_) | Value::Class(_)))
                 && !self.is_steady(node) =>
             {
                 Nature::Reads
@@ -222,11 +231,12 @@ impl<'a, 'm> Effects<'a, 'm> {
     fn is_steady(&self, node: Node<'a>) -> bool {
         let model = self.model;
         let definitions = model.definitions(node);
-        if definitions.iter().all(|it| matches!(it.kind(), Kind::Alias | Kind::Class | Kind::Function)) {
+        if definitions.iter().all(|definition| matches!(definition.kind(), Kind::Alias | Kind::Class | Kind::Function))
+        {
             return true;
         }
         let is_changed = |reader: Node<'a>| {
-            let uses = std::iter::successors(Some(reader), |it| it.parent_as(Role::Object).or(it.call()));
+            let uses = std::iter::successors(Some(reader), |part| part.parent_as(Role::Object).or(part.call()));
             uses.skip(1).any(is_mutation)
         };
         let is_data = |value: &Value<'a>| match value {
@@ -236,8 +246,8 @@ impl<'a, 'm> Effects<'a, 'm> {
         let values = model.values(node);
         let is_text = definitions[0]
             .assigned()
-            .is_some_and(|it| matches!(it.kind(), Kind::FString | Kind::Compare | Kind::Binary));
-        let is_fixed = node.attribute().is_some_and(|it| it.name() == "get_context")
+            .is_some_and(|value| matches!(value.kind(), Kind::FString | Kind::Compare | Kind::Binary));
+        let is_fixed = node.attribute().is_some_and(|method| method.name() == "get_context")
             || is_text
             || !values.is_empty() && values.iter().all(is_data);
         definitions.len() == 1 && is_fixed && !model.readers(definitions[0]).into_iter().any(is_changed)

@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::Obstacle;
 use super::find::{Question, Receiver, Topic};
+use super::{Obstacle, refuse};
 use crate::python::model::{HandlerKind, Model, Value};
 use crate::python::patch::List;
 use crate::python::sdk::Type;
@@ -76,10 +76,6 @@ impl<'a> Askers<'a> {
 
 pub fn is_tool<'a>(model: &Model<'a>, function: Node<'a>) -> bool {
     !model.handlers_of(function).is_empty()
-}
-
-fn refuse<'a>(node: Option<Node<'a>>, text: &'static str) -> Result<(), Obstacle<'a>> {
-    node.map_or(Ok(()), |node| Err(Obstacle::new(node, text)))
 }
 
 fn check_signature(function: Node) -> Result<(), Obstacle> {

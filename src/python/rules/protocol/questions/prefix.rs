@@ -4,6 +4,8 @@ use crate::python::syntax::{Kind, Node, Role};
 
 pub struct Prefix<'a> {
     target: Node<'a>,
+    /// The offset at which the prefix stops.
+    end: usize,
     /// Simple statements, and the expressions in the heads of compound ones.
     pub run: Vec<Node<'a>>,
     /// Blocks from which the statement cannot be reached.
@@ -12,7 +14,16 @@ pub struct Prefix<'a> {
 
 impl<'a> Prefix<'a> {
     pub fn before(function: Node<'a>, statement: Node<'a>) -> Self {
-        let mut prefix = Self { target: statement, run: Vec::new(), exits: Vec::new() };
+        Self::up_to(function, statement, statement.start())
+    }
+
+    /// With the whole of a loop, since any of it may have run in an earlier round.
+    pub fn through(function: Node<'a>, repeat: Node<'a>) -> Self {
+        Self::up_to(function, repeat, repeat.end())
+    }
+
+    fn up_to(function: Node<'a>, target: Node<'a>, end: usize) -> Self {
+        let mut prefix = Self { target, end, run: Vec::new(), exits: Vec::new() };
         prefix.block(function.body().collect());
         prefix
     }
@@ -26,7 +37,8 @@ impl<'a> Prefix<'a> {
             self.exits.push(statements);
             return;
         }
-        for statement in statements.into_iter().take_while(|it| it.start() < self.target.start()).collect::<Vec<_>>() {
+        let end = self.end;
+        for statement in statements.into_iter().take_while(|statement| statement.start() < end) {
             match statement.kind() {
                 Kind::If | Kind::For | Kind::While | Kind::Try | Kind::Match if !statement.is_async() => {
                     self.parts(statement)
@@ -39,7 +51,7 @@ impl<'a> Prefix<'a> {
     }
 
     fn parts(&mut self, holder: Node<'a>) {
-        let end = self.target.start();
+        let end = self.end;
         for part in holder.children().take_while(|part| part.start() <= end) {
             match part.kind() {
                 Kind::Branch | Kind::Except | Kind::Case => self.parts(part),
@@ -54,8 +66,11 @@ impl<'a> Prefix<'a> {
 /// Does this block end the function, whatever happens in it?
 fn is_exit(block: &[Node]) -> bool {
     let Some(&last) = block.last() else { return false };
-    let may_be_caught = last.local_ancestors().any(|it| it.role() == Role::Body && it.parent().is(Kind::Try));
-    let jumps = block.iter().flat_map(|it| it.executed()).any(|it| matches!(it.kind(), Kind::Break | Kind::Continue));
+    let may_be_caught = last.local_ancestors().any(|outer| outer.role() == Role::Body && outer.parent().is(Kind::Try));
+    let jumps = block
+        .iter()
+        .flat_map(|statement| statement.executed())
+        .any(|part| matches!(part.kind(), Kind::Break | Kind::Continue));
     matches!(last.kind(), Kind::Return | Kind::Raise) && !may_be_caught && !jumps
 }
 

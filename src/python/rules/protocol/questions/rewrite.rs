@@ -3,12 +3,12 @@
 
 use std::collections::BTreeMap;
 
-use super::Obstacle;
 use super::effects::Effects;
 use super::find::Topic;
 use super::plan::{Asked, Askers, Site, is_tool};
 use super::resolver::{Slice, bound_by};
 use super::spelling::{self, Shape};
+use super::{Obstacle, REPLICA_NOTE};
 use crate::finding::{Edit, Fix, Safety};
 use crate::python::model::Model;
 use crate::python::patch::{List, Patch, free_name};
@@ -18,8 +18,6 @@ use crate::python::syntax::{Kind, Node, Passing, Role};
 
 const CAPABILITY_NOTE: &str =
     "Questions now come from resolvers: a client that cannot answer one gets error -32021 before the tool runs.";
-const REPLICA_NOTE: &str = "A 2026-07-28 client sends its answer in a second request. If that may reach another \
-    process, give every replica the same `request_state_security=RequestStateSecurity(keys=[...])`.";
 
 pub fn fix<'a>(context: &Context<'a, '_>, askers: &Askers<'a>, function: Node<'a>) -> Result<Fix, Obstacle<'a>> {
     let model = context.model;
@@ -29,7 +27,7 @@ pub fn fix<'a>(context: &Context<'a, '_>, askers: &Askers<'a>, function: Node<'a
     // Code for 2.x may serve only old clients on purpose.
     let is_safe = !rewrite.effects.is_unsure && context.origin.is_migrating();
     let fix = rewrite.patch.fix(if is_safe { Safety::Safe } else { Safety::Unsafe }).note(CAPABILITY_NOTE);
-    Ok(if model.serves_http() { fix.note(REPLICA_NOTE) } else { fix })
+    Ok(if model.serves_http() { fix.note(REPLICA_NOTE.as_str()) } else { fix })
 }
 
 struct Rewrite<'a, 'm> {

@@ -1,0 +1,3 @@
+from mcp.client.streamable_http import streamable_http_client
+
+TRANSPORT = streamable_http_client("http://localhost/mcp")
