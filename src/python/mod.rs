@@ -38,7 +38,7 @@ use crate::source::Source;
 use files::is_python_source;
 pub use language::PythonLanguage;
 use load::Loader;
-use manifest::{Code, Declared, FASTMCP_MAJORS, Files, Installs, Usage};
+use manifest::{Code, Declared, Files, Installs, Usage};
 use model::{Installed, Model};
 use modules::Modules;
 use origin::Origin;
@@ -66,7 +66,7 @@ struct PythonChecker {
 
 /// What the project ran on, by its code and manifests, or by what an earlier run stored.
 fn origin_of(model: &Model, declared: Declared, imports: &BTreeMap<String, Location>, stored: Option<&str>) -> Origin {
-    let fastmcp_majors = imports.contains_key("fastmcp").then_some(FASTMCP_MAJORS);
+    let fastmcp_majors = imports.contains_key("fastmcp").then(|| rules::fastmcp::majors(model));
     let origin = Origin::of(model, declared, fastmcp_majors);
     if let Some(version) = stored {
         return origin.moved_from(version);

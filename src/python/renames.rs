@@ -1,4 +1,4 @@
-//! What became of a dotted path of the 1.x SDK, by `rules/python/names.toml`.
+//! What became of a dotted path of `mcp` 1.x or of an earlier `fastmcp`, by the tables of names in `rules/python/`.
 
 use std::collections::BTreeMap;
 use std::sync::LazyLock;
@@ -7,7 +7,8 @@ use serde::Deserialize;
 
 use super::sdk::{self, is_within};
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
 struct Names {
     new: Vec<String>,
     own_rule: Vec<String>,
@@ -18,6 +19,7 @@ struct Names {
 }
 
 static NAMES: LazyLock<Names> = LazyLock::new(|| sdk::table(include_str!("../../rules/python/names.toml")));
+static FASTMCP_NAMES: LazyLock<Names> = LazyLock::new(|| sdk::table(include_str!("../../rules/python/fastmcp-names.toml")));
 
 /// A major version of the SDK: 1.x or 2.x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,29 +40,37 @@ pub enum Change {
 }
 
 pub fn change(path: &str) -> Option<Change> {
-    if !is_within(path, "mcp") || is_within(path, sdk::SUPPORT) {
-        return None;
-    }
+    let names: &Names = match () {
+        () if is_within(path, "fastmcp") => &FASTMCP_NAMES,
+        () if is_within(path, "mcp") && !is_within(path, sdk::SUPPORT) => &NAMES,
+        () => return None,
+    };
     let mut current = path.to_owned();
     // A name can have moved within a module that moved.
     for _ in 0..2 {
         let ends = current.match_indices('.').map(|(at, _)| at).chain([current.len()]);
         for end in ends.rev().collect::<Vec<_>>() {
             let (head, tail) = current.split_at(end);
-            if NAMES.own_rule.iter().any(|known| known == head) {
+            let moved_below = || names.moved.get(&format!("{head}.*")).filter(|_| !tail.is_empty());
+            if names.own_rule.iter().any(|known| known == head) {
                 return Some(Change::OwnRule);
-            } else if let Some(spelling) = NAMES.spelled_out.get(head) {
+            } else if let Some(spelling) = names.spelled_out.get(head) {
                 return Some(Change::SpelledOut(spelling));
-            } else if let Some(advice) = NAMES.removed.get(head) {
+            } else if let Some(advice) = names.removed.get(head) {
                 return Some(Change::Removed(advice));
-            } else if let Some(new) = NAMES.moved.get(head) {
+            } else if let Some(new) = names.moved.get(head).or_else(moved_below) {
                 current = format!("{new}{tail}");
                 break;
             }
         }
     }
-    let names = current.split('.').map(|name| NAMES.renamed.get(name).map_or(name, String::as_str));
-    Some(names.collect::<Vec<_>>().join(".")).filter(|new| new != path).map(Change::Moved)
+    let parts = current.split('.').map(|part| names.renamed.get(part).map_or(part, String::as_str));
+    Some(parts.collect::<Vec<_>>().join(".")).filter(|new| new != path).map(Change::Moved)
+}
+
+/// The release that lacks an old path, as a message names it.
+pub fn release_without(path: &str) -> &'static str {
+    if is_within(path, "fastmcp") { "fastmcp 4" } else { "mcp 2" }
 }
 
 /// Which generation alone has this path.

@@ -34,6 +34,8 @@ impl<'a> Model<'a> {
             _ if node.is_stored() => self.stored(node),
             Kind::Name => self.name(node),
             Kind::Attribute if node.name() == "lifespan_context" => self.lifespan_results(),
+            // Middleware is rarely annotated, and no other library has an attribute of this name.
+            Kind::Attribute if node.name() == "fastmcp_context" => vec![Value::instance(Type::FastmcpContext, None)],
             Kind::Attribute => self.members_of(node.object(), node.name()),
             Kind::Call => self.call(node),
             Kind::Subscript => self.subscript(node),

@@ -105,10 +105,14 @@ impl<'a> Model<'a> {
                 self.add(kind, server, method, method, handlers);
             }
             let Some(call) = method.call() else { continue };
+            let is_function = |&given: &Node<'a>| self.values(given).iter().any(|value| value.function().is_some());
             let given = match attribute.name() {
                 "add_request_handler" => call.argument("handler", 2),
+                // fastmcp's own `add_tool` also takes what `Tool.from_function` made.
+                "add_tool" if server.of == Type::FastmcpServer => call.positional(0).filter(is_function),
                 "add_tool" | "from_function" => call.argument("fn", 0),
-                _ => call.positional(0).filter(|&it| self.values(it).iter().any(|it| it.function().is_some())),
+                "prompt" | "tool" if call.parent().is(Kind::ExpressionStatement) => call.positional(0),
+                _ => call.positional(0).filter(is_function),
             };
             let applied = |decorator: Node<'a>| match decorator.role() {
                 Role::Decorator => Some(decorator),
@@ -131,12 +135,13 @@ impl<'a> Model<'a> {
         self.values(attribute).iter().copied().chain(overridden).chain(assumed).find_map(|value| {
             let (server, name) = match value {
                 Value::Member(server, name) => (server, name),
-                Value::External(path) if sdk::is_sdk_path(path) => {
+                Value::External(path) if sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp") => {
                     let class = sdk::type_of(path.strip_suffix(".from_function")?);
                     let kind = [("Tool", HandlerKind::Tool), ("Prompt", HandlerKind::Prompt)];
                     let kind =
                         kind.iter().find(|it| class.name().ends_with(it.0)).map_or(HandlerKind::Resource, |it| it.1);
-                    return Some((kind, Instance { of: Type::MCPServer, origin: None }));
+                    let of = if sdk::is_sdk_path(path) { Type::MCPServer } else { Type::FastmcpServer };
+                    return Some((kind, Instance { of, origin: None }));
                 }
                 _ => return None,
             };
@@ -158,13 +163,14 @@ impl<'a> Model<'a> {
 
     /// For `@app.tool()` on a parameter that no known caller fills, as in a plugin: the project's own server.
     fn assumed_server(&self, attribute: Node<'a>) -> Option<Instance<'a>> {
-        attribute.call()?.parent_as(Role::Decorator).filter(|_| attribute.name() == "tool")?;
+        attribute.call().unwrap_or(attribute).parent_as(Role::Decorator).filter(|_| attribute.name() == "tool")?;
         let object = attribute.object().filter(|&it| it.is(Kind::Name) && self.values(it).is_empty())?;
         object.variable().find(|binding| binding.is(Kind::Parameter))?;
         let classes = ["FastMCP", "MCPServer"].into_iter().flat_map(|name| self.named(name));
         let mut built = classes.filter_map(Node::call).filter(|&call| !self.is_test(call));
-        let origin = built.next().filter(|&call| self.constructed(call) == Some(Type::MCPServer))?;
-        Some(Instance { of: Type::MCPServer, origin: built.next().is_none().then_some(origin) })
+        let origin = built.next()?;
+        let of = self.constructed(origin).filter(|of| matches!(of, Type::MCPServer | Type::FastmcpServer))?;
+        Some(Instance { of, origin: built.next().is_none().then_some(origin) })
     }
 
     /// The expression, and those that get its value by an assignment, a return or the support module.

@@ -5,6 +5,7 @@ mod code;
 mod derive;
 mod imports;
 mod list;
+mod registration;
 mod statements;
 
 use super::model::Model;

@@ -3,6 +3,7 @@
 mod clients;
 mod context;
 mod exceptions;
+pub mod fastmcp;
 mod imports;
 mod lowlevel;
 mod members;
@@ -56,7 +57,8 @@ const BEHAVIOUR: &[Check] = &[
 const PROTOCOL: &[Check] = &[protocol::check];
 
 pub fn check(context: &Context) -> Vec<Finding> {
-    let of_sdk = if context.origin.code == Code::Absent { Vec::new() } else { [API, BEHAVIOUR].concat() };
+    let uses_an_sdk = context.origin.code != Code::Absent || context.origin.fastmcp.is_some();
+    let of_sdk = if uses_an_sdk { [API, BEHAVIOUR, &[fastmcp::check]].concat() } else { Vec::new() };
     let mut findings = run(context, &[&of_sdk, PROTOCOL].concat());
     if !context.origin.may_be_rewritten() {
         findings.iter_mut().for_each(|finding| finding.fix = None);

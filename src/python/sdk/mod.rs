@@ -95,7 +95,8 @@ pub fn type_of(path: &str) -> Type<'_> {
     let name = path.rsplit('.').next().unwrap_or(path);
     if is_within(path, "fastmcp") {
         return match name {
-            "FastMCP" => Type::FastmcpServer,
+            "FastMCP" | "FastMCPOpenAPI" | "FastMCPProxy" => Type::FastmcpServer,
+            "as_proxy" | "create_proxy" | "from_fastapi" | "from_openapi" => Type::FastmcpServer,
             "Context" | "get_context" | "CurrentContext" => Type::FastmcpContext,
             _ => Type::listed(path).unwrap_or(Type::External(path)),
         };

@@ -8,6 +8,7 @@ mod uses;
 
 use super::Context;
 use crate::finding::{Finding, Location};
+use crate::python::renames::release_without;
 use crate::python::syntax::Kind;
 use crate::rule::Rule;
 
@@ -21,11 +22,11 @@ pub fn check(context: &Context) {
 }
 
 fn moved(location: Location, old: &str, new: &str) -> Finding {
-    Finding::error(Rule::RenamedImport, location, format!("mcp 2 has no `{old}`")).help(format!("use `{new}`"))
+    Finding::error(Rule::RenamedImport, location, format!("{} has no `{old}`", release_without(old))).help(format!("use `{new}`"))
 }
 
 fn removed(location: Location, old: &str, advice: &str) -> Finding {
-    Finding::error(Rule::RemovedName, location, format!("`{old}` is gone in mcp 2")).help(advice)
+    Finding::error(Rule::RemovedName, location, format!("`{old}` is gone in {}", release_without(old))).help(advice)
 }
 
 fn split(path: &str) -> (&str, &str) {

@@ -27,7 +27,7 @@ const MAX_STEPS: usize = 6;
 pub fn check<'a>(context: &Context<'a, '_>, file: &'a File) {
     let stubs_modules = stubs_modules(context.model, file);
     for string in file.all(Kind::String) {
-        let is_path = |text: &&str| text.starts_with("mcp.") && !text.contains(' ');
+        let is_path = |text: &&str| (text.starts_with("mcp.") || text.starts_with("fastmcp.")) && !text.contains(' ');
         let Some(path) = string.string().filter(is_path) else { continue };
         if let Some(change) = renames::change(path) {
             check_path(context, string, path, change, stubs_modules);

@@ -2,7 +2,7 @@
 
 pub mod constructor;
 pub mod direct_calls;
-mod effects;
+pub mod effects;
 pub mod get_context;
 mod libraries;
 pub mod loopback_hosts;
@@ -17,7 +17,7 @@ pub mod serverless;
 pub mod settings;
 pub mod spans;
 mod template_values;
-mod unpacked;
+pub mod unpacked;
 pub mod version;
 
 use super::Context;

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::decorator::{Decorator, Home};
-use crate::python::model::{Handler, Model};
+use crate::python::model::{Handler, HandlerKind, Model};
 use crate::python::patch::{Patch, free_name, reindented};
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 
 /// With more coroutines than this, a decorator that they share makes the shorter diff.
@@ -17,6 +18,8 @@ async def $name(*args: @{typing.Any}, **kwargs: @{typing.Any}) -> @{typing.Any}:
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Form {
+    /// Standalone fastmcp has a keyword for it.
+    Keyword,
     /// The function itself becomes `async def`.
     Async,
     /// A coroutine that calls it is registered in its place.
@@ -30,7 +33,7 @@ pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Op
     let plan = |handler| (handler, plainest_form(model, handler), Home::of(model, handler));
     let plans: Vec<_> = handlers.iter().map(plan).collect();
     let mut wrapped: BTreeMap<Home, Vec<_>> = BTreeMap::new();
-    for &(handler, form, home) in plans.iter().filter(|(_, form, _)| *form != Form::Async) {
+    for &(handler, form, home) in plans.iter().filter(|(_, form, _)| matches!(form, Form::Coroutine | Form::Decorator)) {
         wrapped.entry(home).or_default().push((*handler, form));
     }
     wrapped.retain(|_, group| group.len() > MOST_COROUTINES || group.iter().any(|&(_, form)| form == Form::Decorator));
@@ -42,6 +45,7 @@ pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Op
     let patch_for = |(handler, form, home): (&Handler<'a>, Form, Home<'a>)| {
         let mut patch = Patch::new(model);
         match decorators.get(&home) {
+            _ if form == Form::Keyword => patch.add_keyword(handler, "run_in_thread=False")?,
             _ if form == Form::Async => make_async(&mut patch, handler.function),
             Some(decorator) => decorator.as_ref()?.apply(&mut patch, handler)?,
             None => add_coroutine(&mut patch, handler)?,
@@ -56,6 +60,13 @@ pub fn can_be_async<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
     plainest_form(model, handler) == Form::Async
 }
 
+fn takes_keyword(handler: &Handler) -> bool {
+    let registration = handler.registration;
+    // A tool with a timeout must run on a thread.
+    let is_free = registration.keyword("timeout").is_none() && !registration.has_unpacked_arguments();
+    handler.server.of == Type::FastmcpServer && handler.kind == HandlerKind::Tool && is_free && registration.callee_name() != "add_tool"
+}
+
 fn plainest_form<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Form {
     let function = handler.function;
     let registrations = model.handlers_of(function);
@@ -66,7 +77,9 @@ fn plainest_form<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Form {
         && function.decorators().all(is_registration)
         && !function.executed().any(|node| node.is(Kind::Yield))
         && !model.may_be_taken_from_server(function);
-    if !is_plain {
+    if takes_keyword(handler) {
+        Form::Keyword
+    } else if !is_plain {
         Form::Decorator
     } else if model.references(function).into_iter().all(is_registration) && !model.may_have_unseen_uses(function) {
         Form::Async

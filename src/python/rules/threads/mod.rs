@@ -83,6 +83,7 @@ fn runs_on_thread<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
     handler.kind != HandlerKind::Completion
         && !handler.function.is_async()
         && !is_made_async
+        && handler.registration.keyword("run_in_thread").is_none()
         && !handler.is_kept_on_loop
         && !wrapping.any(|wrapper| decorator::goes_to_loop(model, wrapper))
 }

@@ -9,7 +9,7 @@ use crate::python::model::{Access, Model, Reach};
 use crate::python::rules::Context;
 use crate::python::rules::protocol::{era, members};
 use crate::python::sdk::Type;
-use crate::python::syntax::Node;
+use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
 const FASTMCP_HANDLE: &str = "take a `session: UserSession` parameter, or a `session_id: SessionId` with \
@@ -63,7 +63,10 @@ fn state_use<'a>(model: &Model<'a>, access: Access<'a>) -> Option<Use<'a>> {
     let function = node.owner();
     let is_hook = function.class().is_some() && function.name().starts_with("on_");
     let is_per_request = is_unserializable || is_hook && function.name() != "on_initialize";
-    (!is_per_request).then_some(Use { node, name, is_write: access.name == "set_state" })
+    let is_write = access.name == "set_state";
+    // In fastmcp 2, where it was not awaited, it lasted one request.
+    let is_of_version_2 = is_write && !node.parent().is(Kind::Await);
+    (!is_per_request && !is_of_version_2).then_some(Use { node, name, is_write })
 }
 
 fn report<'a>(context: &Context<'a, '_>, uses: &[Use<'a>], what: &str, help: &str) {

@@ -1,0 +1,4 @@
+from fastmcp import FastMCP
+
+mcp = FastMCP("tides")
+mcp.run(transport="http")

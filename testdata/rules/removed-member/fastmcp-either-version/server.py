@@ -1,0 +1,9 @@
+from fastmcp import FastMCP
+
+mcp = FastMCP("tides")
+
+
+async def tools():
+    if hasattr(mcp, "get_tools"):
+        return list(await mcp.get_tools())
+    return [tool.name for tool in await mcp.list_tools()]
