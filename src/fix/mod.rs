@@ -2,6 +2,7 @@
 
 mod batch;
 mod journal;
+mod merge;
 mod staged;
 mod write;
 
@@ -14,6 +15,7 @@ use crate::source::Source;
 
 pub use batch::Batch;
 pub use journal::{interruption, recover};
+pub use merge::merge;
 pub use staged::{content, replace_file};
 pub use write::write;
 
@@ -55,14 +57,4 @@ pub fn changes(original: &Project, fixed: &Project) -> Result<Vec<Change>, Probl
 
 fn name_taken(new: &Source) -> Problem {
     Problem::new(new.path(), "a fix needs this name for a new file, so nothing was fixed; rename or remove this one")
-}
-
-/// Through links, several projects can hold one file. It can be written only if they agree.
-pub fn merge(changes: &mut Vec<Change>) -> Result<(), Problem> {
-    changes.sort_by(|first, second| first.path.cmp(&second.path));
-    changes.dedup_by(|later, earlier| later.path == earlier.path && later.after == earlier.after);
-    match changes.windows(2).find(|pair| pair[0].path == pair[1].path) {
-        Some(pair) => Err(Problem::new(&pair[0].path, "two projects share this file and need different fixes in it")),
-        None => Ok(()),
-    }
 }

@@ -19,7 +19,8 @@ struct Names {
 }
 
 static NAMES: LazyLock<Names> = LazyLock::new(|| sdk::table(include_str!("../../rules/python/names.toml")));
-static FASTMCP_NAMES: LazyLock<Names> = LazyLock::new(|| sdk::table(include_str!("../../rules/python/fastmcp-names.toml")));
+static FASTMCP_NAMES: LazyLock<Names> =
+    LazyLock::new(|| sdk::table(include_str!("../../rules/python/fastmcp-names.toml")));
 
 /// A major version of the SDK: 1.x or 2.x.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -14,7 +14,9 @@ use crate::python::sdk::Type;
 pub fn inventory(context: &Context, imports: &BTreeMap<String, Location>) -> Option<Inventory> {
     let (model, declared) = (context.model, &context.origin.declared);
     let (sdk, requirement) = match context.origin.code {
-        code if imports.contains_key("fastmcp") && (code == Code::Absent || declared.fastmcp.is_some()) => ("fastmcp", &declared.fastmcp),
+        code if imports.contains_key("fastmcp") && (code == Code::Absent || declared.fastmcp.is_some()) => {
+            ("fastmcp", &declared.fastmcp)
+        }
         Code::Absent if declared.requirement.is_none() => return None,
         _ => ("mcp", &declared.requirement),
     };

@@ -9,7 +9,9 @@ impl<'a> Patch<'a, '_> {
     pub fn add_keyword(&mut self, handler: &Handler<'a>, keyword: &str) -> Option<()> {
         let registration = handler.registration;
         match registration.kind() {
-            Kind::Call if registration.has_unpacked_arguments() || registration.callee_name() == "add_tool" => return None,
+            Kind::Call if registration.has_unpacked_arguments() || registration.callee_name() == "add_tool" => {
+                return None;
+            }
             Kind::Call => self.add(List::of(registration).push(keyword).edit()),
             // Replacing the name keeps two fixes from each adding their own parentheses.
             _ => self.rename(registration, format!("{}({keyword})", registration.name())),

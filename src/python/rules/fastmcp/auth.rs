@@ -19,12 +19,17 @@ const NOTE: &str = "fastmcp 4 ignores `FASTMCP_SERVER_AUTH`. If a deployment set
 pub fn providers_without_settings(model: &Model) -> Vec<Break> {
     let is_provider = |path: &str| {
         let is_for_tests = path.contains("Debug") || path.contains("InMemory");
-        sdk::is_within(path, "fastmcp.server.auth") && (path.ends_with("Provider") || path.ends_with("Verifier")) && !is_for_tests
+        sdk::is_within(path, "fastmcp.server.auth")
+            && (path.ends_with("Provider") || path.ends_with("Verifier"))
+            && !is_for_tests
     };
     let bare_calls = model.all(Kind::Call).filter(|call| call.children().count() == 1);
     let providers = bare_calls.filter(|call| call.callee().is_some_and(|callee| model.paths(callee).any(is_provider)));
-    let message = "in fastmcp 4, a provider no longer reads its settings from the environment, so the server does not start";
-    providers.map(|call| Break::new(3, Finding::error(Rule::FastmcpAuth, call.location(), message).help(HELP))).collect()
+    let message =
+        "in fastmcp 4, a provider no longer reads its settings from the environment, so the server does not start";
+    providers
+        .map(|call| Break::new(3, Finding::error(Rule::FastmcpAuth, call.location(), message).help(HELP)))
+        .collect()
 }
 
 pub fn check(context: &Context) {
@@ -41,11 +46,17 @@ pub fn check(context: &Context) {
         }
     }
     let issuers = model.named("issuer_url").filter(|_| context.origin.ran_fastmcp_before(4));
-    for keyword in issuers.filter(|mention| mention.is(Kind::Keyword) && servers::is_of_fastmcp(model, mention.parent())) {
+    for keyword in
+        issuers.filter(|mention| mention.is(Kind::Keyword) && servers::is_of_fastmcp(model, mention.parent()))
+    {
         let base = keyword.parent().keyword("base_url").and_then(Node::value);
         if base.is_some_and(|base| Some(base.text()) != keyword.value().map(Node::text)) {
-            let message = "if this is not `base_url`, fastmcp 4 gives tokens another issuer, and every client must sign in again";
-            context.report(Finding::undecided(Rule::FastmcpAuth, keyword.name_location(), message).help("tell your users before you deploy"));
+            let message =
+                "if this is not `base_url`, fastmcp 4 gives tokens another issuer, and every client must sign in again";
+            context.report(
+                Finding::undecided(Rule::FastmcpAuth, keyword.name_location(), message)
+                    .help("tell your users before you deploy"),
+            );
         }
     }
 }

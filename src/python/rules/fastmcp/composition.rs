@@ -22,13 +22,16 @@ pub fn breaks(model: &Model) -> Vec<Break> {
 }
 
 fn gone(place: Node, what: &str, help: &str, fix: Option<Fix>) -> Break {
-    let finding = Finding::error(Rule::FastmcpComposition, place.name_location(), format!("fastmcp 4 no longer has {what}"));
+    let finding =
+        Finding::error(Rule::FastmcpComposition, place.name_location(), format!("fastmcp 4 no longer has {what}"));
     Break::new(4, finding.help(help).fix(fix))
 }
 
 /// The server and the prefix of `mount` or `import_server`. Early releases took the prefix first.
 pub fn child_and_prefix<'a>(model: &Model<'a>, call: Node<'a>) -> (Option<Node<'a>>, Option<Node<'a>>) {
-    let is_text = |&first: &Node<'a>| model.constant(first).is_some_and(|constant| constant.is(Kind::String)) || first.is(Kind::FString);
+    let is_text = |&first: &Node<'a>| {
+        model.constant(first).is_some_and(|constant| constant.is(Kind::String)) || first.is(Kind::FString)
+    };
     match call.positional(0).filter(is_text) {
         Some(prefix) => (call.argument("server", 1), Some(prefix)),
         None => (call.argument("server", 0), call.argument("prefix", 1).or_else(|| call.keyword("namespace")?.value())),
@@ -50,7 +53,10 @@ fn mount_arguments<'a>(patch: &mut Patch<'a, '_>, call: Node<'a>) -> Option<()> 
             "False" | "None" => {}
             "True" => {
                 let create_proxy = patch.import(call, "fastmcp.server", "create_proxy");
-                list.set(child.parent().only(Kind::Keyword).unwrap_or(child), format!("{create_proxy}({})", child.text()));
+                list.set(
+                    child.parent().only(Kind::Keyword).unwrap_or(child),
+                    format!("{create_proxy}({})", child.text()),
+                );
                 call.positional(0).filter(|&first| first == child)?;
             }
             _ => return None,
@@ -72,7 +78,8 @@ fn mount<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Break> {
 
 fn import_server<'a>(model: &Model<'a>, access: Access<'a>) -> Break {
     let help = "call `mount()`, and do not await it; the child's lifespan, middleware and routes then run too";
-    let found = gone(access.node, "`import_server()`", help, access.node.call().and_then(|call| mount_instead(model, call)));
+    let found =
+        gone(access.node, "`import_server()`", help, access.node.call().and_then(|call| mount_instead(model, call)));
     Break { is_guarded: servers::is_guarded(access), ..found }
 }
 
@@ -90,12 +97,15 @@ fn mount_instead<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Fix> {
 fn has_only_components<'a>(model: &Model<'a>, child: Node<'a>) -> bool {
     let servers = model.types(child);
     let is_plain = |construction: Node<'a>| {
-        let runs_more = ["lifespan", "mask_error_details", "middleware"].iter().any(|name| construction.keyword(name).is_some());
+        let runs_more =
+            ["lifespan", "mask_error_details", "middleware"].iter().any(|name| construction.keyword(name).is_some());
         construction.callee_name() == "FastMCP" && !runs_more && !construction.has_unpacked_arguments()
     };
     let is_on_child = |access: &Access<'a>| model.types(access.object).iter().any(|other| servers.contains(other));
     let additions = [servers::uses(model, "add_middleware"), servers::uses(model, "custom_route")].concat();
-    !servers.is_empty() && servers.iter().all(|server| server.origin.is_some_and(is_plain)) && !additions.iter().any(is_on_child)
+    !servers.is_empty()
+        && servers.iter().all(|server| server.origin.is_some_and(is_plain))
+        && !additions.iter().any(is_on_child)
 }
 
 fn as_proxy<'a>(model: &Model<'a>, call: Node<'a>) -> Break {

@@ -8,15 +8,30 @@ use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
 const ATTRIBUTES: [&str; 15] = [
-    "annotations", "description", "disable", "enable", "enabled", "fn", "key", "name", "output_schema", "parameters",
-    "read", "render", "run", "tags", "uri",
+    "annotations",
+    "description",
+    "disable",
+    "enable",
+    "enabled",
+    "fn",
+    "key",
+    "name",
+    "output_schema",
+    "parameters",
+    "read",
+    "render",
+    "run",
+    "tags",
+    "uri",
 ];
 
 pub fn breaks(model: &Model) -> Vec<Break> {
     let mentions = ATTRIBUTES.iter().flat_map(|name| model.named(name));
     let attributes = mentions.filter(|mention| mention.is(Kind::Attribute)).filter_map(Access::of);
     let of_decorated = attributes.filter(|access| is_decorated_handler(model, access.object));
-    of_decorated.map(|access| Break { gone_in: 3, is_guarded: servers::is_guarded(access), finding: finding(access) }).collect()
+    of_decorated
+        .map(|access| Break { gone_in: 3, is_guarded: servers::is_guarded(access), finding: finding(access) })
+        .collect()
 }
 
 fn is_decorated_handler<'a>(model: &Model<'a>, object: Node<'a>) -> bool {
@@ -37,7 +52,10 @@ fn finding(access: Access) -> Finding {
             let fix = Fix::safe([access.node.location().replace(access.object.text())]);
             finding.help("use the function itself").fix(access.object.is_atom().then_some(fix))
         }
-        "disable" | "enable" | "enabled" => finding.help("call the server's `disable(names={...})` or `enable(names={...})`"),
-        _ => finding.help("get the object with the server's `await get_tool(name)`, `get_prompt(name)` or `get_resource(uri)`"),
+        "disable" | "enable" | "enabled" => {
+            finding.help("call the server's `disable(names={...})` or `enable(names={...})`")
+        }
+        _ => finding
+            .help("get the object with the server's `await get_tool(name)`, `get_prompt(name)` or `get_resource(uri)`"),
     }
 }

@@ -37,11 +37,16 @@ pub fn check(context: &Context) {
     let undescribed = handlers.filter(|handler| !is_described(model, handler) && !model.is_test(handler.site));
     let mut cuts = Vec::from_iter(undescribed.filter_map(|handler| cut(context, handler)));
     cuts.sort_by_key(|cut| (cut.handler.kind.noun(), cut.handler.server.origin));
-    let are_alike = |one: &Cut, other: &Cut| one.handler.kind == other.handler.kind && one.handler.server.origin == other.handler.server.origin;
+    let are_alike = |one: &Cut, other: &Cut| {
+        one.handler.kind == other.handler.kind && one.handler.server.origin == other.handler.server.origin
+    };
     for of_one_server in cuts.chunk_by(are_alike) {
         let shared_fix = add_transform(context, of_one_server);
         for cut in of_one_server {
-            let message = format!("fastmcp 4 ends this {}'s description at the docstring's first section", cut.handler.kind.noun());
+            let message = format!(
+                "fastmcp 4 ends this {}'s description at the docstring's first section",
+                cut.handler.kind.noun()
+            );
             let finding = Finding::error(Rule::FastmcpDescription, cut.handler.function.name_location(), message);
             let fix = shared_fix.clone().or_else(|| add_description(model, cut));
             context.report(finding.help("pass the text that the model should read as `description=`").fix(fix));
@@ -50,9 +55,12 @@ pub fn check(context: &Context) {
 }
 
 fn is_described<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
-    let has_transform = |construction: Node| construction.keyword("transforms").is_some_and(|list| list.named_within(TRANSFORM).next().is_some());
+    let has_transform = |construction: Node| {
+        construction.keyword("transforms").is_some_and(|list| list.named_within(TRANSFORM).next().is_some())
+    };
     handler.registration.keyword("description").is_some()
-        || handler.kind == HandlerKind::Tool && model.server_constructions(handler.server).into_iter().any(has_transform)
+        || handler.kind == HandlerKind::Tool
+            && model.server_constructions(handler.server).into_iter().any(has_transform)
 }
 
 fn cut<'a>(context: &Context<'a, '_>, handler: Handler<'a>) -> Option<Cut<'a>> {
@@ -83,14 +91,16 @@ fn add_transform<'a>(context: &Context<'a, '_>, cuts: &[Cut<'a>]) -> Option<Fix>
     let is_short = cuts.iter().map(|cut| cut.text.lines().count()).sum::<usize>() <= MOST_REPEATED_LINES;
     let can_be_repeated = cuts.iter().all(|cut| add_description(model, cut).is_some());
     let is_passed_by_name = cuts.iter().all(|cut| cut.handler.site.role() != Role::Decorator);
-    if first.kind != HandlerKind::Tool || can_be_repeated && (is_short || is_passed_by_name) || repeats_a_summary(model) {
+    if first.kind != HandlerKind::Tool || can_be_repeated && (is_short || is_passed_by_name) || repeats_a_summary(model)
+    {
         return None;
     }
     let constructions = model.server_constructions(first.server);
     let mut patch = context.patch();
     for &construction in constructions.iter().filter(|&&construction| !model.is_test(construction)) {
         // The servers of one file share the class, so each of their fixes puts it in the same place.
-        let in_file = servers::constructions(model).into_iter().filter(|other| other.file.path() == construction.file.path());
+        let in_file =
+            servers::constructions(model).into_iter().filter(|other| other.file.path() == construction.file.path());
         let home = in_file.min()?.top_statement();
         if construction.file.root().bindings(TRANSFORM).next().is_none() {
             // 3.x cut the docstrings that document parameters.
@@ -112,7 +122,9 @@ fn repeats_a_summary(model: &Model) -> bool {
         let given = handler.registration.keyword("description").and_then(Node::value);
         let description = given.and_then(|given| model.constant(given)?.string());
         let first = handler.function.body().next().filter(|first| first.is_docstring());
-        let text = first.and_then(|first| first.children().next()).map(|string| docstring::cleaned(string.name_location().text()));
+        let text = first
+            .and_then(|first| first.children().next())
+            .map(|string| docstring::cleaned(string.name_location().text()));
         description.zip(text).is_some_and(|(description, text)| {
             let rest = text.strip_prefix(description).map(str::trim_start).unwrap_or_default();
             let first_section = Vec::from_iter(rest.lines().take(2)).join("\n");

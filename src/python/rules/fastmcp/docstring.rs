@@ -33,7 +33,10 @@ pub fn sections(text: &str) -> Sections {
             Some(Heading::Parameters) => found.has_parameters = true,
             Some(Heading::Other) => found.has_lost_text = true,
             // In the NumPy style, parameters are not indented.
-            None => found.has_lost_text |= found.has_parameters && !is_underlined && line.starts_with(|first: char| !first.is_whitespace()),
+            None => {
+                found.has_lost_text |=
+                    found.has_parameters && !is_underlined && line.starts_with(|first: char| !first.is_whitespace())
+            }
         }
     }
     found
@@ -57,7 +60,11 @@ fn heading(lines: &[&str], index: usize) -> Option<Heading> {
         return None;
     };
     let title = title.to_lowercase();
-    if parameters.contains(&title) { Some(Heading::Parameters) } else { others.contains(&title).then_some(Heading::Other) }
+    if parameters.contains(&title) {
+        Some(Heading::Parameters)
+    } else {
+        others.contains(&title).then_some(Heading::Other)
+    }
 }
 
 fn is_rule(line: &str) -> bool {

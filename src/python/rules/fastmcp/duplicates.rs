@@ -29,7 +29,8 @@ fn merged<'a>(model: &Model<'a>, construction: Node<'a>) -> Option<Break> {
     others.iter().for_each(|&keyword| _ = list.remove(keyword));
 
     let is_unaffected = |&(name, kind, adders): &(&str, HandlerKind<'a>, &[&str])| {
-        let has_same_policy = construction.keyword(name).and_then(Node::value).is_some_and(|value| value.text() == policy);
+        let has_same_policy =
+            construction.keyword(name).and_then(Node::value).is_some_and(|value| value.text() == policy);
         has_same_policy || has_no_duplicates(model, kind, adders)
     };
     let safety = if KEYWORDS.iter().all(is_unaffected) { Safety::Safe } else { Safety::Unsafe };

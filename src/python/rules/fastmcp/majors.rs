@@ -13,7 +13,8 @@ use crate::python::syntax::Kind;
 pub fn majors(model: &Model) -> RangeInclusive<u64> {
     let aliases = model.all(Kind::Alias).filter(|&alias| !model.is_import_guarded(alias));
     let imported = Vec::from_iter(aliases.filter_map(|alias| model.import_path(alias)));
-    let imports_any = |known: &[String]| imported.iter().any(|path| known.iter().any(|parent| sdk::is_within(path, parent)));
+    let imports_any =
+        |known: &[String]| imported.iter().any(|path| known.iter().any(|parent| sdk::is_within(path, parent)));
     let imports_from = |generation| imported.iter().any(|path| renames::generation(path) == Some(generation));
 
     let by_setup = match () {

@@ -24,7 +24,11 @@ pub fn breaks(model: &Model) -> Vec<Break> {
             let message = format!("in fastmcp 4, the server no longer has `{}`", manager.name);
             let help = format!("use the server's own `{}()` and its like, or its `local_provider`", manager.methods[0]);
             let finding = Finding::error(Rule::RemovedMember, access.name_location(), message).help(help);
-            breaks.push(Break { gone_in: 3, is_guarded: servers::is_guarded(access), finding: finding.fix(fix(model, manager, access)) });
+            breaks.push(Break {
+                gone_in: 3,
+                is_guarded: servers::is_guarded(access),
+                finding: finding.fix(fix(model, manager, access)),
+            });
         }
     }
     breaks
@@ -36,7 +40,8 @@ fn fix<'a>(model: &Model<'a>, manager: &Manager, access: Access<'a>) -> Option<F
         patch.add(access.name_location().replace("local_provider"));
         return Some(patch.safe());
     }
-    let member = Access::of(access.node.only(Kind::Attribute)?.parent()).filter(|member| member.object == access.node)?;
+    let member =
+        Access::of(access.node.only(Kind::Attribute)?.parent()).filter(|member| member.object == access.node)?;
     let dictionary = manager.dictionaries.iter().find(|dictionary| dictionary.name == member.name);
     match dictionary {
         Some(_) if member.node.callee_name() == "hasattr" => {
@@ -45,7 +50,14 @@ fn fix<'a>(model: &Model<'a>, manager: &Manager, access: Access<'a>) -> Option<F
         }
         Some(dictionary) if is_only_read(member.node) => rebuild(&mut patch, dictionary, access.object, member.node),
         None if manager.methods.iter().any(|method| method == member.name) && !is_replaced(member) => {
-            patch.add(access.node.file.source.at(access.node.name_location().range.start..member.name_location().range.start).delete());
+            patch.add(
+                access
+                    .node
+                    .file
+                    .source
+                    .at(access.node.name_location().range.start..member.name_location().range.start)
+                    .delete(),
+            );
         }
         _ => return None,
     }

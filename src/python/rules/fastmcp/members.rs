@@ -14,16 +14,26 @@ pub fn attributes(model: &Model) -> Vec<Break> {
     let mut breaks = Vec::new();
     for row in &TABLES.members {
         let traced = servers::uses(model, &row.name);
-        let is_the_projects_own = !row.name.starts_with('_') && traced.iter().any(|access| access.node.is_stored()) && row.to.is_some();
+        let is_the_projects_own =
+            !row.name.starts_with('_') && traced.iter().any(|access| access.node.is_stored()) && row.to.is_some();
         for access in traced.into_iter().filter(|_| !is_the_projects_own) {
-            breaks.push(Break { gone_in: row.gone_in, is_guarded: servers::is_guarded(access), finding: changed(model, row, access) });
+            breaks.push(Break {
+                gone_in: row.gone_in,
+                is_guarded: servers::is_guarded(access),
+                finding: changed(model, row, access),
+            });
         }
         for access in servers::untraced_uses(model, &row.name) {
             if row.anywhere {
-                breaks.push(Break { gone_in: row.gone_in, is_guarded: servers::is_guarded(access), finding: changed(model, row, access) });
+                breaks.push(Break {
+                    gone_in: row.gone_in,
+                    is_guarded: servers::is_guarded(access),
+                    finding: changed(model, row, access),
+                });
             } else if row.keyed_by.is_some() && access.node.call().and_then(servers::waiting_for).is_some() {
                 let message = format!("if this is a fastmcp server, it no longer has `{}`", row.name);
-                let finding = Finding::undecided(Rule::RenamedMember, access.name_location(), message).help(advice(row));
+                let finding =
+                    Finding::undecided(Rule::RenamedMember, access.name_location(), message).help(advice(row));
                 breaks.push(Break { gone_in: row.gone_in, is_guarded: true, finding });
             }
         }
@@ -84,8 +94,10 @@ fn of_inner_server<'a>(model: &Model<'a>, access: Access<'a>) -> Option<Break> {
         let fix = (!attribute.is_stored() && !model.is_test(attribute)).then(|| patch.safe());
         return Some(Break::new(4, finding.help("read `request_context` of a `Context`").fix(fix)));
     }
-    let is_gone = Decorator::named(attribute.name()).is_some() || attribute.name().ends_with("_handlers") && !attribute.name().starts_with('_');
-    is_gone.then(|| Break::new(4, finding.help("add a `Middleware`, or call the inner server's `add_request_handler()`")))
+    let is_gone = Decorator::named(attribute.name()).is_some()
+        || attribute.name().ends_with("_handlers") && !attribute.name().starts_with('_');
+    is_gone
+        .then(|| Break::new(4, finding.help("add a `Middleware`, or call the inner server's `add_request_handler()`")))
 }
 
 pub fn keywords(model: &Model) -> Vec<Break> {
@@ -98,7 +110,10 @@ pub fn keywords(model: &Model) -> Vec<Break> {
             let finding = Finding::error(Rule::RemovedMember, keyword.name_location(), message);
             let removal = Fix::safe([List::of(keyword.parent()).remove(keyword).edit()]);
             let fix = (row.unused && !has_effect(model, keyword)).then_some(removal);
-            breaks.push(Break::new(row.gone_in, finding.help(if row.unused { "remove it" } else { &row.advice }).fix(fix)));
+            breaks.push(Break::new(
+                row.gone_in,
+                finding.help(if row.unused { "remove it" } else { &row.advice }).fix(fix),
+            ));
         }
     }
     breaks

@@ -14,8 +14,11 @@ pub fn check(context: &Context) {
         return;
     }
     let model = context.model;
-    let is_switched_off = |call: &Node| call.argument("transform_errors", 3).is_some_and(|value| value.text() == "False");
-    for call in servers::calls_of_class(model, "ErrorHandlingMiddleware").into_iter().filter(|call| !is_switched_off(call)) {
+    let is_switched_off =
+        |call: &Node| call.argument("transform_errors", 3).is_some_and(|value| value.text() == "False");
+    for call in
+        servers::calls_of_class(model, "ErrorHandlingMiddleware").into_iter().filter(|call| !is_switched_off(call))
+    {
         let mut list = List::of(call);
         call.keyword("transform_errors").into_iter().for_each(|keyword| _ = list.remove(keyword));
         let fix = Fix::new(Safety::Unsafe, [list.push("transform_errors=False").edit()]);
@@ -24,8 +27,10 @@ pub fn check(context: &Context) {
         context.report(Finding::error(Rule::FastmcpMiddleware, call.location(), message).help(help).fix(fix));
     }
     for hook in model.named("on_message").filter(|&hook| is_of_middleware(model, hook)) {
-        let tells_messages_apart = hook.named_within("method").chain(hook.named_within("type")).any(|part| part.parent().is(Kind::Compare));
-        let counts_or_refuses = |node: Node| node.is(Kind::AugmentedAssign) || node.is(Kind::Raise) && node.value().is_some();
+        let tells_messages_apart =
+            hook.named_within("method").chain(hook.named_within("type")).any(|part| part.parent().is(Kind::Compare));
+        let counts_or_refuses =
+            |node: Node| node.is(Kind::AugmentedAssign) || node.is(Kind::Raise) && node.value().is_some();
         if !tells_messages_apart && hook.executed().any(counts_or_refuses) {
             let message = "in fastmcp 4, `on_message` also counts or refuses notifications and `server/discover`";
             let help = "test `context.method`, or use a narrower hook such as `on_call_tool`";

@@ -23,22 +23,39 @@ pub fn breaks(model: &Model) -> Vec<Break> {
     let mut breaks = Vec::new();
     for row in &TABLES.members {
         for method in overrides(model, &row.name).filter(|&method| !is_called_by_an_override(model, method)) {
-            let message = format!("fastmcp 4 never calls `{}`, so whatever this hides or refuses is open to every client", row.name);
-            let finding = Finding::error(Rule::HandlerOverride, method.name_location(), message).help(members::advice(row));
+            let message = format!(
+                "fastmcp 4 never calls `{}`, so whatever this hides or refuses is open to every client",
+                row.name
+            );
+            let finding =
+                Finding::error(Rule::HandlerOverride, method.name_location(), message).help(members::advice(row));
             // A public method of the old name may be the project's own by now.
-            breaks.push(Break { gone_in: row.gone_in, is_guarded: row.to.is_some(), finding: finding.fix(filter_in_list_tools(model, method)) });
+            breaks.push(Break {
+                gone_in: row.gone_in,
+                is_guarded: row.to.is_some(),
+                finding: finding.fix(filter_in_list_tools(model, method)),
+            });
         }
     }
     for method in LISTINGS.iter().flat_map(|name| overrides(model, name)) {
-        if method.parameters().skip(1).any(|parameter| parameter.passing() == Passing::Positional && parameter.value().is_none()) {
+        if method
+            .parameters()
+            .skip(1)
+            .any(|parameter| parameter.passing() == Passing::Positional && parameter.value().is_none())
+        {
             let message = format!("fastmcp 4 calls `{}` with no arguments, so every listing fails", method.name());
             let help = format!("override `{}`, or add a `Middleware`", &method.name()[1..]);
-            breaks.push(Break::new(3, Finding::error(Rule::HandlerOverride, method.name_location(), message).help(help)));
+            breaks
+                .push(Break::new(3, Finding::error(Rule::HandlerOverride, method.name_location(), message).help(help)));
         }
     }
     for method in overrides(model, "http_app") {
-        if !method.parameters().any(|parameter| parameter.passing() == Passing::Kwargs || parameter.name() == "allowed_hosts") {
-            let message = "fastmcp 4 passes keywords that this `http_app` does not take, so the server does not start over HTTP";
+        if !method
+            .parameters()
+            .any(|parameter| parameter.passing() == Passing::Kwargs || parameter.name() == "allowed_hosts")
+        {
+            let message =
+                "fastmcp 4 passes keywords that this `http_app` does not take, so the server does not start over HTTP";
             let finding = Finding::error(Rule::HandlerOverride, method.name_location(), message);
             breaks.push(Break::new(4, finding.help("take `**kwargs`, and pass them on to `super().http_app()`")));
         }
@@ -66,7 +83,10 @@ fn filter_in_list_tools<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Fix> 
         return None;
     }
     let mut patch = Patch::new(model);
-    for inherited in method.named_within(method.name()).filter(|mention| mention.object().is_some_and(|base| base.callee_name() == "super")) {
+    for inherited in method
+        .named_within(method.name())
+        .filter(|mention| mention.object().is_some_and(|base| base.callee_name() == "super"))
+    {
         let listing = inherited.call()?.parent().only(Kind::Await)?;
         patch.replace(listing, "[tool.to_mcp_tool() for tool in await self.list_tools(run_middleware=False)]");
     }
@@ -77,12 +97,18 @@ fn filter_in_list_tools<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Fix> 
 
 /// Anything but tests, local variables, and tools that are converted and collected as they are.
 fn may_change_a_tool(node: Node) -> bool {
-    let is_converted_as_is = |call: Node| call.keywords().all(|keyword| ["include_fastmcp_meta", "name"].contains(&keyword.name()));
-    let is_kept = |made: Node| made.role() == Role::Body || made.call_given().is_some_and(|call| call.callee_name() == "append");
+    let is_converted_as_is =
+        |call: Node| call.keywords().all(|keyword| ["include_fastmcp_meta", "name"].contains(&keyword.name()));
+    let is_kept =
+        |made: Node| made.role() == Role::Body || made.call_given().is_some_and(|call| call.callee_name() == "append");
     match node.callee_name() {
         "to_mcp_tool" => !is_converted_as_is(node) || !is_kept(node),
-        "append" => node.positional(0).is_some_and(|added| added.is(Kind::Call) && added.callee_name() != "to_mcp_tool"),
-        "copy" | "extend" | "insert" | "model_copy" | "pop" | "reverse" | "setattr" | "sort" | "sorted" | "update" => true,
+        "append" => {
+            node.positional(0).is_some_and(|added| added.is(Kind::Call) && added.callee_name() != "to_mcp_tool")
+        }
+        "copy" | "extend" | "insert" | "model_copy" | "pop" | "reverse" | "setattr" | "sort" | "sorted" | "update" => {
+            true
+        }
         _ => node.is_stored() && !node.is(Kind::Name) || is_built_in_comprehension(node),
     }
 }

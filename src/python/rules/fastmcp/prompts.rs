@@ -40,7 +40,11 @@ pub fn breaks(model: &Model) -> Vec<Break> {
     for handler in servers::handlers(model, HandlerKind::Prompt) {
         let refused = Vec::from_iter(returns(model, handler.function).into_iter().filter(Returned::is_refused));
         let Some(first) = refused.first() else { continue };
-        let finding = Finding::error(Rule::FastmcpPromptResult, first.value.location(), "fastmcp 4 refuses what this prompt returns");
+        let finding = Finding::error(
+            Rule::FastmcpPromptResult,
+            first.value.location(),
+            "fastmcp 4 refuses what this prompt returns",
+        );
         breaks.push(Break::new(3, finding.help(HELP).fix(fix(model, handler.function, &refused))));
     }
     breaks
@@ -56,13 +60,22 @@ pub fn check(context: &Context) {
             let message = "fastmcp 4 refuses this result, unless it is a string or a list of strings and `Message`";
             context.report(Finding::undecided(Rule::FastmcpPromptResult, unknown.value.location(), message).help(HELP));
         }
-        let gives_messages = !returns.iter().any(Returned::is_refused) && returns.iter().any(|returned| returned.listed.contains(&Item::Message));
-        for class in annotation.filter(|_| gives_messages).into_iter().flat_map(|annotation| annotation.named_within("PromptMessage")) {
+        let gives_messages = !returns.iter().any(Returned::is_refused)
+            && returns.iter().any(|returned| returned.listed.contains(&Item::Message));
+        for class in annotation
+            .filter(|_| gives_messages)
+            .into_iter()
+            .flat_map(|annotation| annotation.named_within("PromptMessage"))
+        {
             let mut patch = context.patch();
             let message_class = patch.import(class, "fastmcp.prompts", "Message");
             patch.replace(class, message_class);
             let message = "in fastmcp 4, `Message(...)` is no `PromptMessage`";
-            context.report(Finding::warning(Rule::FastmcpPromptResult, class.location(), message).help("write `Message`").fix(patch.safe()));
+            context.report(
+                Finding::warning(Rule::FastmcpPromptResult, class.location(), message)
+                    .help("write `Message`")
+                    .fix(patch.safe()),
+            );
         }
     }
 }
@@ -77,7 +90,9 @@ fn returns<'a>(model: &Model<'a>, function: Node<'a>) -> Vec<Returned<'a>> {
                 None => listed.extend(model.held(whole).into_iter().filter_map(item)),
             }
             let parts = whole.literal().into_iter().flat_map(Node::children);
-            listed.extend(parts.filter(|part| part.is(Kind::FString) && !part.parent().is(Kind::Dict)).map(|_| Item::Text));
+            listed.extend(
+                parts.filter(|part| part.is(Kind::FString) && !part.parent().is(Kind::Dict)).map(|_| Item::Text),
+            );
         }
         Returned { value, alone, listed }
     });
@@ -91,8 +106,12 @@ fn item(value: Value) -> Option<Item> {
         Value::Instance(instance) => match instance.of {
             Type::PromptMessage => Some(Item::ProtocolMessage),
             Type::Unlisted("AssistantMessage" | "Message" | "UserMessage") | Type::TextContent => Some(Item::Data),
-            Type::External(path) if sdk::is_within(path, "fastmcp") && path.ends_with(".Message") => Some(Item::Message),
-            Type::External(path) if sdk::is_within(path, "fastmcp") && path.ends_with(".PromptMessage") => Some(Item::ProtocolMessage),
+            Type::External(path) if sdk::is_within(path, "fastmcp") && path.ends_with(".Message") => {
+                Some(Item::Message)
+            }
+            Type::External(path) if sdk::is_within(path, "fastmcp") && path.ends_with(".PromptMessage") => {
+                Some(Item::ProtocolMessage)
+            }
             _ => None,
         },
         _ => None,
@@ -107,7 +126,11 @@ fn fix<'a>(model: &Model<'a>, function: Node<'a>, refused: &[Returned<'a>]) -> O
         let are_all = |kinds: &[Item]| items.iter().all(|item| kinds.contains(item));
         let (open, close) = if listed.is_empty() { ("[", "]") } else { ("", "") };
         let written = if value.is(Kind::List) { Vec::from_iter(value.children()) } else { vec![*value] };
-        let is_built_here = |part: &Node| part.callee_name() == "PromptMessage" || part.callee_name() == "Message" || matches!(part.kind(), Kind::String | Kind::FString);
+        let is_built_here = |part: &Node| {
+            part.callee_name() == "PromptMessage"
+                || part.callee_name() == "Message"
+                || matches!(part.kind(), Kind::String | Kind::FString)
+        };
         if !alone.is_empty() && !listed.is_empty() {
             return None;
         } else if written.iter().all(is_built_here) && are_all(&[Item::Text, Item::Message, Item::ProtocolMessage]) {
@@ -117,7 +140,11 @@ fn fix<'a>(model: &Model<'a>, function: Node<'a>, refused: &[Returned<'a>]) -> O
         } else if are_all(&[Item::Message]) {
             patch.wrap(*value, open, close);
         } else if are_all(&[Item::ProtocolMessage]) {
-            patch.wrap(*value, format!("[{class}(message.content, message.role) for message in {open}"), format!("{close}]"));
+            patch.wrap(
+                *value,
+                format!("[{class}(message.content, message.role) for message in {open}"),
+                format!("{close}]"),
+            );
         } else if are_all(&[Item::Text, Item::Data]) && listed.is_empty() {
             patch.wrap(*value, format!("[{class}("), ")]");
         } else if are_all(&[Item::Text, Item::Data]) {

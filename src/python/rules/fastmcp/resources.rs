@@ -17,7 +17,8 @@ pub fn check(context: &Context) {
         check_annotations(context, &handler);
         check_paths(context, &handler);
     }
-    let compositions = ["import_server", "mount"].iter().flat_map(|method| model.method_calls(Type::FastmcpServer, method));
+    let compositions =
+        ["import_server", "mount"].iter().flat_map(|method| model.method_calls(Type::FastmcpServer, method));
     for call in compositions.filter(|_| origin.ran_fastmcp_before(3)) {
         check_mounted_names(context, call);
     }
@@ -28,7 +29,8 @@ fn check_annotations<'a>(context: &Context<'a, '_>, handler: &Handler<'a>) {
     let keys = given.iter().filter_map(|value| value.literal()).flat_map(Node::items).map(|(key, _)| key);
     for key in keys.filter(|key| key.string().is_some_and(|name| !ANNOTATION_KEYS.contains(&name))).take(1) {
         let message = "fastmcp 4 drops the annotations of a resource that the specification does not have";
-        let help = "move them to `meta=`, or remove them; the specification has `audience`, `priority` and `lastModified`";
+        let help =
+            "move them to `meta=`, or remove them; the specification has `audience`, `priority` and `lastModified`";
         context.report(Finding::error(Rule::FastmcpResource, key.location(), message).help(help));
     }
 }
@@ -37,17 +39,23 @@ fn check_paths<'a>(context: &Context<'a, '_>, handler: &Handler<'a>) {
     let model = context.model;
     let Some(uri) = handler.registration.argument("uri", 0) else { return };
     let template = model.constant(uri).and_then(Node::string).unwrap_or_default();
-    let is_decided = handler.registration.keyword("security").is_some() || model.named("resource_security").next().is_some();
+    let is_decided =
+        handler.registration.keyword("security").is_some() || model.named("resource_security").next().is_some();
     let is_file_system = |path: &str| path == "builtins.open" || path == "pathlib.Path" || path.starts_with("os.path.");
     let is_opened = |read: Node<'a>| {
         let is_first = |call: &Node<'a>| call.positional(0) == Some(read);
-        read.call_given().filter(is_first).and_then(Node::callee).is_some_and(|callee| model.paths(callee).any(is_file_system))
+        read.call_given()
+            .filter(is_first)
+            .and_then(Node::callee)
+            .is_some_and(|callee| model.paths(callee).any(is_file_system))
     };
     let is_path = |parameter: &Node<'a>| {
         let name = parameter.name();
-        template.contains(&format!("{{{name}*}}")) || template.contains(&format!("{{{name}}}")) && parameter.reads().any(is_opened)
+        template.contains(&format!("{{{name}*}}"))
+            || template.contains(&format!("{{{name}}}")) && parameter.reads().any(is_opened)
     };
-    let names = Vec::from_iter(handler.function.parameters().filter(is_path).map(|parameter| quoted(uri, parameter.name())));
+    let names =
+        Vec::from_iter(handler.function.parameters().filter(is_path).map(|parameter| quoted(uri, parameter.name())));
     if is_decided || names.is_empty() {
         return;
     }
@@ -55,7 +63,8 @@ fn check_paths<'a>(context: &Context<'a, '_>, handler: &Handler<'a>) {
     let class = patch.import(uri, "fastmcp.resources.security", "ResourceSecurity");
     let keyword = format!("security={class}(exempt_params={{{}}})", names.join(", "));
     let fix = patch.add_keyword(handler, &keyword).map(|()| patch.fix(Safety::Unsafe));
-    let message = "fastmcp 4 answers \"Resource not found\" if a value of this template is an absolute path or holds `..`";
+    let message =
+        "fastmcp 4 answers \"Resource not found\" if a value of this template is an absolute path or holds `..`";
     let help = format!("pass `{keyword}` to allow such paths, or `security={class}()` to refuse them");
     context.report(Finding::error(Rule::FastmcpResource, uri.location(), message).help(help).fix(fix));
 }
@@ -65,7 +74,8 @@ fn check_mounted_names<'a>(context: &Context<'a, '_>, call: Node<'a>) {
     let model = context.model;
     let (Some(child), Some(prefix)) = composition::child_and_prefix(model, call) else { return };
     let (children, prefix) = (model.types(child), model.constant(prefix).and_then(Node::string));
-    for handler in servers::handlers(model, HandlerKind::Resource).filter(|handler| children.contains(&handler.server)) {
+    for handler in servers::handlers(model, HandlerKind::Resource).filter(|handler| children.contains(&handler.server))
+    {
         let name = servers::registered_name(model, &handler);
         let names = prefix.zip(name).map(|(prefix, name)| (format!("{prefix}_"), name));
         let is_given = handler.registration.keyword("name").is_some();
@@ -73,7 +83,11 @@ fn check_mounted_names<'a>(context: &Context<'a, '_>, call: Node<'a>) {
             continue;
         }
         let fix = names.and_then(|(prefix, name)| rename(model, &handler, &format!("{prefix}{name}")));
-        let finding = Finding::error(Rule::FastmcpResource, handler.function.name_location(), "in fastmcp 4, this resource's name loses the prefix of its server");
+        let finding = Finding::error(
+            Rule::FastmcpResource,
+            handler.function.name_location(),
+            "in fastmcp 4, this resource's name loses the prefix of its server",
+        );
         context.report(finding.label(call.location(), "mounted here").help("pass the whole name as `name=`").fix(fix));
     }
 }

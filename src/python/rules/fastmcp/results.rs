@@ -27,7 +27,8 @@ pub fn check(context: &Context) {
             let finding = Finding::error(Rule::FastmcpResult, annotation.location(), message);
             context.report(finding.help("give the type of the items").fix(patch.safe()));
         } else if annotation.name() == "bytes" && origin.ran_fastmcp_before(3) {
-            let message = "fastmcp 4 sends `bytes` as bare text with no structured content, where 2.x sent a JSON string";
+            let message =
+                "fastmcp 4 sends `bytes` as bare text with no structured content, where 2.x sent a JSON string";
             let help = "return a `str`, or a `File` from `fastmcp.utilities.types`";
             context.report(Finding::error(Rule::FastmcpResult, annotation.location(), message).help(help));
         }

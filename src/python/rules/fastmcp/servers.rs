@@ -44,16 +44,24 @@ pub fn untraced_uses<'a>(model: &Model<'a>, name: &str) -> Vec<Access<'a>> {
 
 /// Does the code go on if the attribute is missing?
 pub fn is_guarded(access: Access) -> bool {
-    let is_probe = |node: Node| node.callee_name() == "hasattr" || node.callee_name() == "getattr" && node.positional(2).is_some();
-    let probes_it = |node: Node| is_probe(node) && Access::of(node).is_some_and(|probe| probe.object.text() == access.object.text());
+    let is_probe =
+        |node: Node| node.callee_name() == "hasattr" || node.callee_name() == "getattr" && node.positional(2).is_some();
+    let probes_it = |node: Node| {
+        is_probe(node) && Access::of(node).is_some_and(|probe| probe.object.text() == access.object.text())
+    };
     let catches_it = |block: Node| caught_by(block).iter().any(|class| class.name() == "AttributeError");
-    is_probe(access.node) || access.node.owner().executed().any(probes_it) || access.node.local_ancestors().any(catches_it)
+    is_probe(access.node)
+        || access.node.owner().executed().any(probes_it)
+        || access.node.local_ancestors().any(catches_it)
 }
 
 /// For a wrapper that was made with `functools.wraps`, the handler is the function whose name and docstring it has.
 pub fn handlers<'a>(model: &Model<'a>, kind: HandlerKind<'a>) -> impl Iterator<Item = Handler<'a>> {
-    let of_kind = model.handlers().iter().filter(move |handler| handler.server.of == Type::FastmcpServer && handler.kind == kind);
-    let mut unwrapped = Vec::from_iter(of_kind.map(|&handler| Handler { function: wrapped(model, &handler).unwrap_or(handler.function), ..handler }));
+    let of_kind =
+        model.handlers().iter().filter(move |handler| handler.server.of == Type::FastmcpServer && handler.kind == kind);
+    let mut unwrapped = Vec::from_iter(
+        of_kind.map(|&handler| Handler { function: wrapped(model, &handler).unwrap_or(handler.function), ..handler }),
+    );
     unwrapped.sort_by_key(|handler| (handler.site, handler.function));
     unwrapped.dedup_by_key(|handler| (handler.site, handler.function));
     unwrapped.into_iter()

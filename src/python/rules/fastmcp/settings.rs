@@ -52,9 +52,12 @@ pub fn check(context: &Context) {
             let can_be_passed = !are_read_back && ONLY_GLOBAL.iter().all(|name| construction.keyword(name).is_none());
             let uses = of_each_server.iter().find(|uses| can_be_passed && uses.construction == construction);
             let fix = uses.and_then(|uses| move_out(context, uses)).or_else(|| set_globally(model, construction));
-            let message = format!("the constructor of fastmcp 4 no longer takes `{name}`, so the server does not start");
+            let message =
+                format!("the constructor of fastmcp 4 no longer takes `{name}`, so the server does not start");
             context.report(Finding::error(Rule::TransportSettings, place.location(), message).help(HELP).fix(fix));
-        } else if let Some(mapping) = Unpacked::by(model, construction).opaque.filter(|_| context.origin.ran_fastmcp_before(3)) {
+        } else if let Some(mapping) =
+            Unpacked::by(model, construction).opaque.filter(|_| context.origin.ran_fastmcp_before(3))
+        {
             let message = "this may hold `host`, `port` or another setting that the constructor no longer takes";
             context.report(Finding::undecided(Rule::TransportSettings, mapping.location(), message).help(HELP));
         }
@@ -73,7 +76,8 @@ fn first_refused<'a>(model: &Model<'a>, construction: Node<'a>) -> Option<(&'a s
 /// The form that is right however the server is started.
 fn set_globally<'a>(model: &Model<'a>, construction: Node<'a>) -> Option<Fix> {
     let given = Vec::from_iter(construction.keywords().filter(|keyword| is_setting(keyword.name())));
-    let always_runs = construction.local_ancestors().all(|node| !matches!(node.kind(), Kind::Conditional | Kind::Comprehension));
+    let always_runs =
+        construction.local_ancestors().all(|node| !matches!(node.kind(), Kind::Conditional | Kind::Comprehension));
     if given.is_empty() || !always_runs {
         return None;
     }
@@ -113,18 +117,22 @@ fn may_be_none<'a>(model: &Model<'a>, value: Node<'a>) -> bool {
         let annotation = binding.annotation().or(binding.parent().annotation());
         annotation.is_some_and(|annotation| ["bool", "int", "str"].contains(&annotation.name()))
     };
-    let is_literal = written.kind().is_constant() && !written.is(Kind::None) || matches!(written.kind(), Kind::Compare | Kind::FString);
+    let is_literal = written.kind().is_constant() && !written.is(Kind::None)
+        || matches!(written.kind(), Kind::Compare | Kind::FString);
     !(is_literal || has_default || is_converted || model.definitions(value).iter().any(is_declared))
 }
 
 /// Global settings are those of every server in the process.
 fn safety_of_sharing(model: &Model) -> Safety {
     let servings = model.servings().iter().filter(|serving| serving.may_be_http() && !model.is_test(serving.site));
-    let mut served = Vec::from_iter(servings.filter_map(|serving| serving.server?.origin).filter(|call| call.callee_name() != "__init__"));
+    let mut served = Vec::from_iter(
+        servings.filter_map(|serving| serving.server?.origin).filter(|call| call.callee_name() != "__init__"),
+    );
     served.sort_unstable();
     served.dedup();
     let share_a_file = served.windows(2).any(|pair| pair[0].file.path() == pair[1].file.path());
-    let mut apps = model.servings().iter().filter(|serving| serving.site.name().ends_with("_app") && !model.is_test(serving.site));
+    let mut apps =
+        model.servings().iter().filter(|serving| serving.site.name().ends_with("_app") && !model.is_test(serving.site));
     if served.len() > 1 && (share_a_file || apps.next().is_some()) { Safety::Unsafe } else { Safety::Safe }
 }
 
@@ -137,6 +145,14 @@ fn read_globally<'a>(model: &Model<'a>, access: Access<'a>) -> Break {
     let settings = global_settings(&mut patch, access.node);
     patch.replace(access.node, settings);
     let fix = (!access.is_by_string()).then(|| patch.fix(safety_of_sharing(model)));
-    let finding = Finding::error(Rule::TransportSettings, access.name_location(), "in fastmcp 4, the server no longer has `settings`");
-    Break { gone_in: 3, is_guarded: servers::is_guarded(access), finding: finding.help("use `fastmcp.settings`").fix(fix) }
+    let finding = Finding::error(
+        Rule::TransportSettings,
+        access.name_location(),
+        "in fastmcp 4, the server no longer has `settings`",
+    );
+    Break {
+        gone_in: 3,
+        is_guarded: servers::is_guarded(access),
+        finding: finding.help("use `fastmcp.settings`").fix(fix),
+    }
 }

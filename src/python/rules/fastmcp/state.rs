@@ -19,7 +19,16 @@ const HELPER_CODE: &str = r#"def _finish_now(step: @{collections.abc.Coroutine}[
     raise NotImplementedError("this state store needs `await`")"#;
 
 /// Functions that take a coroutine and run it.
-const RUNNERS: [&str; 8] = [HELPER, "create_task", "ensure_future", "gather", "run", "run_coroutine_threadsafe", "run_until_complete", "wait_for"];
+const RUNNERS: [&str; 8] = [
+    HELPER,
+    "create_task",
+    "ensure_future",
+    "gather",
+    "run",
+    "run_coroutine_threadsafe",
+    "run_until_complete",
+    "wait_for",
+];
 
 pub fn calls<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
     ["get_state", "set_state"].iter().flat_map(|method| model.method_calls(Type::FastmcpContext, method)).collect()
@@ -28,17 +37,27 @@ pub fn calls<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
 pub fn breaks(model: &Model) -> Vec<Break> {
     let never_run = calls(model).into_iter().filter(|&call| !is_run(call));
     let found = never_run.map(|call| {
-        let consequence = if call.callee_name() == "get_state" { "gives a coroutine, which is always true" } else { "stores nothing" };
+        let consequence = if call.callee_name() == "get_state" {
+            "gives a coroutine, which is always true"
+        } else {
+            "stores nothing"
+        };
         let message = format!("in fastmcp 4, `{}` must be awaited, and this {consequence}", call.callee_name());
         let help = "await it, and pass `serializable=False` to `set_state` for a value that lasts one request";
-        Break::new(3, Finding::error(Rule::FastmcpState, call.callee().unwrap_or(call).name_location(), message).help(help).fix(fix(model, call)))
+        Break::new(
+            3,
+            Finding::error(Rule::FastmcpState, call.callee().unwrap_or(call).name_location(), message)
+                .help(help)
+                .fix(fix(model, call)),
+        )
     });
     found.collect()
 }
 
 fn is_run(call: Node) -> bool {
     let is_waited_for = |coroutine: Node| {
-        coroutine.parent().is(Kind::Await) || coroutine.call_given().is_some_and(|runner| RUNNERS.contains(&runner.callee_name()))
+        coroutine.parent().is(Kind::Await)
+            || coroutine.call_given().is_some_and(|runner| RUNNERS.contains(&runner.callee_name()))
     };
     is_waited_for(call) || call.assigned_to().is_some_and(|variable| variable.reads().any(is_waited_for))
 }
@@ -58,7 +77,8 @@ fn fix<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Fix> {
         return Some(patch.safe());
     }
     if call.file.root().bindings(HELPER).next().is_none() {
-        let needing = calls(model).into_iter().filter(|other| other.file.path() == call.file.path() && !other.owner().is_async());
+        let needing =
+            calls(model).into_iter().filter(|other| other.file.path() == call.file.path() && !other.owner().is_async());
         let first = needing.min().unwrap_or(call).top_statement();
         let helper = patch.code(first, HELPER_CODE);
         patch.define_before(first, &[helper])?;

@@ -13,8 +13,10 @@ pub fn check(context: &Context) {
         return;
     }
     let is_on = |keyword: &Node| keyword.value().is_some_and(|value| !["False", "None"].contains(&value.text()));
-    let of_tools = servers::handlers(model, HandlerKind::Tool).filter_map(|handler| Some((handler.registration.keyword("task")?, handler.server.origin)));
-    let of_servers = servers::constructions(model).into_iter().filter_map(|call| Some((call.keyword("tasks")?, Some(call))));
+    let of_tools = servers::handlers(model, HandlerKind::Tool)
+        .filter_map(|handler| Some((handler.registration.keyword("task")?, handler.server.origin)));
+    let of_servers =
+        servers::constructions(model).into_iter().filter_map(|call| Some((call.keyword("tasks")?, Some(call))));
     for (keyword, construction) in of_tools.chain(of_servers).filter(|(keyword, _)| is_on(keyword)) {
         let fix = construction.and_then(|construction| {
             let mut patch = context.patch();

@@ -8,7 +8,8 @@ use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
 /// In this order, since an excluded tag wins over an included one.
-const TAG_FILTERS: [(&str, &str, &str); 2] = [("include_tags", "enable", ", only=True"), ("exclude_tags", "disable", "")];
+const TAG_FILTERS: [(&str, &str, &str); 2] =
+    [("include_tags", "enable", ", only=True"), ("exclude_tags", "disable", "")];
 
 pub fn breaks(model: &Model) -> Vec<Break> {
     let mut breaks = Vec::new();
@@ -48,7 +49,11 @@ fn filter_by_calls<'a>(model: &Model<'a>, construction: Node<'a>) -> Option<Fix>
             Kind::List | Kind::Tuple => calls.push(format!("$.{method}(tags=set({}){rest})", tags.text())),
             // `None` meant no filter.
             _ => {
-                calls.push(format!("if {0} is not None:\n{1}$.{method}(tags=set({0}){rest})", tags.text(), indent_unit(tags)));
+                calls.push(format!(
+                    "if {0} is not None:\n{1}$.{method}(tags=set({0}){rest})",
+                    tags.text(),
+                    indent_unit(tags)
+                ));
                 if tags.descendants().any(|part| part.is(Kind::Call)) {
                     safety = Safety::Unsafe;
                 }
@@ -70,7 +75,11 @@ fn disable_by_call<'a>(model: &Model<'a>, handler: &Handler<'a>, keyword: Node<'
         return Some(patch.safe());
     }
     let name = quoted(keyword, servers::registered_name(model, handler)?);
-    let components = if handler.kind == HandlerKind::Resource { "\"resource\", \"template\"".to_owned() } else { format!("\"{}\"", handler.kind.noun()) };
+    let components = if handler.kind == HandlerKind::Resource {
+        "\"resource\", \"template\"".to_owned()
+    } else {
+        format!("\"{}\"", handler.kind.noun())
+    };
     let (server, components) = (handler.registration.receiver()?.text(), patch.code(keyword, &components));
     let call = format!("{server}.disable(names={{{name}}}, components={{{components}}})");
     let code = match is_enabled.text() {
@@ -78,6 +87,9 @@ fn disable_by_call<'a>(model: &Model<'a>, handler: &Handler<'a>, keyword: Node<'
         condition if is_enabled.is_atom() => format!("if not {condition}:\n{}{call}", indent_unit(keyword)),
         condition => format!("if not ({condition}):\n{}{call}", indent_unit(keyword)),
     };
-    patch.define_after(handler.site.parent_as(Role::Decorator).filter(|function| function.class().is_none())?, &[code])?;
+    patch.define_after(
+        handler.site.parent_as(Role::Decorator).filter(|function| function.class().is_none())?,
+        &[code],
+    )?;
     Some(patch.safe())
 }

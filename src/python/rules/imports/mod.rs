@@ -22,7 +22,8 @@ pub fn check(context: &Context) {
 }
 
 fn moved(location: Location, old: &str, new: &str) -> Finding {
-    Finding::error(Rule::RenamedImport, location, format!("{} has no `{old}`", release_without(old))).help(format!("use `{new}`"))
+    Finding::error(Rule::RenamedImport, location, format!("{} has no `{old}`", release_without(old)))
+        .help(format!("use `{new}`"))
 }
 
 fn removed(location: Location, old: &str, advice: &str) -> Finding {

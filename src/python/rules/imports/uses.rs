@@ -25,7 +25,9 @@ pub fn check(context: &Context) {
 /// `types.Content`, `mcp.server.fastmcp.FastMCP`.
 fn check_chain<'a>(context: &Context<'a, '_>, chain: Node<'a>) {
     let links: Vec<_> = std::iter::successors(Some(chain), |link| link.only(Kind::Attribute)?.object()).collect();
-    let path_of = |link: Node<'a>| context.model.paths(link).find(|path| sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp"));
+    let path_of = |link: Node<'a>| {
+        context.model.paths(link).find(|path| sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp"))
+    };
     let Some((position, base)) = links.iter().enumerate().rev().find_map(|(at, &link)| Some((at, path_of(link)?)))
     else {
         return;

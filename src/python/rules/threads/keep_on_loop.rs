@@ -33,7 +33,8 @@ pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Op
     let plan = |handler| (handler, plainest_form(model, handler), Home::of(model, handler));
     let plans: Vec<_> = handlers.iter().map(plan).collect();
     let mut wrapped: BTreeMap<Home, Vec<_>> = BTreeMap::new();
-    for &(handler, form, home) in plans.iter().filter(|(_, form, _)| matches!(form, Form::Coroutine | Form::Decorator)) {
+    for &(handler, form, home) in plans.iter().filter(|(_, form, _)| matches!(form, Form::Coroutine | Form::Decorator))
+    {
         wrapped.entry(home).or_default().push((*handler, form));
     }
     wrapped.retain(|_, group| group.len() > MOST_COROUTINES || group.iter().any(|&(_, form)| form == Form::Decorator));
@@ -64,7 +65,10 @@ fn takes_keyword(handler: &Handler) -> bool {
     let registration = handler.registration;
     // A tool with a timeout must run on a thread.
     let is_free = registration.keyword("timeout").is_none() && !registration.has_unpacked_arguments();
-    handler.server.of == Type::FastmcpServer && handler.kind == HandlerKind::Tool && is_free && registration.callee_name() != "add_tool"
+    handler.server.of == Type::FastmcpServer
+        && handler.kind == HandlerKind::Tool
+        && is_free
+        && registration.callee_name() != "add_tool"
 }
 
 fn plainest_form<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Form {
