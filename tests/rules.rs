@@ -89,7 +89,8 @@ fn without_support_code(patch: &str) -> String {
     let is_kept = |line: &&str| {
         let is_header = line.starts_with("--- ") || line.starts_with("+++ ");
         if is_header {
-            is_support = line.trim_end().ends_with("_compat.py");
+            // A deleted file has `/dev/null` in its second header.
+            is_support = line.trim_end().ends_with("_compat.py") || is_support && line.starts_with("+++ ");
         }
         let lists_parts = line.get(1..3) == Some("# ") && !line.contains(['.', ',']);
         is_header || !is_support || lists_parts

@@ -8,19 +8,20 @@ import functools
 import importlib.metadata
 import inspect
 import json
+import linecache
+import logging
+import re
+import sys
+import traceback
 from collections import UserDict
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, MutableMapping
-from contextlib import asynccontextmanager
+from collections.abc import Awaitable, Callable, Iterable, Iterator, MutableMapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from datetime import timedelta
 from typing import Any, TypeVar, get_args, get_type_hints
 
-import httpx2
 import jsonschema  # type: ignore[import-untyped, unused-ignore]
 import mcp.server
-from mcp import Client, ClientSession, MCPError, UrlElicitationRequiredError, types
-from mcp.client.streamable_http import streamable_http_client
+from mcp import MCPError, UrlElicitationRequiredError, types
 from mcp.server import InitializationOptions, ServerRequestContext
 from mcp.server.context import CallNext, HandlerResult
 from mcp.server.lowlevel.helper_types import ReadResourceContents
@@ -80,7 +81,7 @@ class Server(mcp.server.Server[LifespanResultT]):
 
     # part: call_tool
     def call_tool(self, *, validate_input: bool = True) -> Callable[[_Function], _Function]:
-        """Arguments and results are checked against the tool's schemas, and the model is shown any exception."""
+        """Arguments and results are checked against the tool's schemas, and a failure becomes a result."""
 
         async def respond(function: Any, request: types.CallToolRequest) -> types.Result:
             name, arguments = request.params.name, request.params.arguments or {}
@@ -95,7 +96,7 @@ class Server(mcp.server.Server[LifespanResultT]):
             except UrlElicitationRequiredError:
                 raise
             except Exception as error:
-                return types.CallToolResult(content=[types.TextContent(text=str(error))], is_error=True)
+                return types.CallToolResult(content=[types.TextContent(text=_Handler.describe(error))], is_error=True)
 
         return _decorator(self, types.CallToolRequest, respond)
 
@@ -125,7 +126,7 @@ class Server(mcp.server.Server[LifespanResultT]):
                 found = await function(uri)
             except (ValueError, LookupError, FileNotFoundError) as error:
                 if _is_modern_request():  # such a client knows a missing resource by this code
-                    raise MCPError(types.INVALID_PARAMS, str(error)) from error
+                    raise MCPError(types.INVALID_PARAMS, _Handler.describe(error)) from error
                 raise
             if isinstance(found, str | bytes):
                 found = [ReadResourceContents(found)]
@@ -242,9 +243,26 @@ class _Handler:
         except MCPError:
             raise
         except Exception as error:
-            raise MCPError(0, str(error)) from error  # 2.x would hide the text
+            raise MCPError(0, self.describe(error)) from error
         finally:
             request_ctx.reset(token)
+
+    @staticmethod
+    def describe(error: Exception) -> str:
+        """Over HTTP, gives only what this project raises: a crash may show keys."""
+        ctx = request_ctx.get(None)
+        if ctx is None or ctx.request is None or isinstance(error, MCPError):
+            return str(error)
+        *_, (frame, line) = traceback.walk_tb(error.__traceback__)
+        package, file = frame.f_globals.get("__name__", "").split(".")[0], frame.f_code.co_filename
+        is_library = package in sys.stdlib_module_names or re.search(r"(site|dist)-packages", file)
+        is_own = package == __name__.split(".")[0] or not is_library
+        if is_own and re.search(r"(^|:)\s*(raise|assert)\b", linecache.getline(file, line)):
+            return str(error)
+        if status := getattr(getattr(error, "response", None), "status_code", None):
+            return f"HTTP status {status}"
+        logging.getLogger(__name__).error("A request failed", exc_info=error)
+        return "Internal server error"
 
 
 def _decorator(
@@ -408,41 +426,3 @@ class MCPServer(mcp.server.MCPServer[LifespanResultT]):
     def get_context(self) -> Context[LifespanResultT, Any]:
         """The context of the request being answered. A `Context` parameter is the 2.x way to get it."""
         return Context(request_context=request_ctx.get(None), mcp_server=self, subscriptions=self._subscriptions)
-
-
-# part: streamablehttp_client
-@asynccontextmanager
-async def streamablehttp_client(
-    url: str,
-    headers: dict[str, str] | None = None,
-    timeout: float | timedelta | None = 30,
-    sse_read_timeout: float | timedelta | None = 300,
-    terminate_on_close: bool = True,
-    httpx_client_factory: Callable[..., httpx2.AsyncClient] | None = None,
-    auth: httpx2.Auth | None = None,
-) -> AsyncIterator[tuple[Any, Any, Callable[[], str | None]]]:
-    """`streamable_http_client` with an HTTP client of its own, and a third item that gives the session's id."""
-    session_id: str | None = None
-
-    async def note_session(response: httpx2.Response) -> None:
-        nonlocal session_id
-        session_id = response.headers.get("mcp-session-id", session_id)
-
-    usual, read = (it.total_seconds() if isinstance(it, timedelta) else it for it in (timeout, sse_read_timeout))
-    factory = httpx_client_factory or functools.partial(httpx2.AsyncClient, follow_redirects=True)
-    async with factory(headers=headers, timeout=httpx2.Timeout(usual, read=read), auth=auth) as client:
-        client.event_hooks["response"].append(note_session)
-        async with streamable_http_client(url, http_client=client, terminate_on_close=terminate_on_close) as streams:
-            yield streams[0], streams[1], lambda: session_id
-
-
-# part: create_connected_server_and_client_session
-@asynccontextmanager
-async def create_connected_server_and_client_session(
-    server: Any, read_timeout_seconds: float | timedelta | None = None, **options: Any
-) -> AsyncIterator[ClientSession]:
-    """A session with a server in this process, after the `initialize` handshake. `Client` is the 2.x way."""
-    if isinstance(read_timeout_seconds, timedelta):
-        read_timeout_seconds = read_timeout_seconds.total_seconds()
-    async with Client(server, mode="legacy", read_timeout_seconds=read_timeout_seconds, **options) as client:
-        yield client.session

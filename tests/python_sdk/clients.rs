@@ -19,7 +19,7 @@ fn a_client_over_http_sends_the_same_headers() {
 }
 
 #[test]
-fn a_test_that_goes_around_the_support_modules_call_tool_is_warned() {
+fn a_test_that_goes_around_the_servers_call_tool_is_warned() {
     let test = "import pytest
 from mcp.server.fastmcp import FastMCP
 

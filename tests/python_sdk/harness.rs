@@ -80,6 +80,24 @@ impl Subject {
         assert!(self.project.files() == fixed, "a second run changed files");
     }
 
+    /// For each `[method, params]`, the whole answer of a server that keeps no sessions and answers in JSON.
+    pub fn post(&self, python: &Path, path: &str, requests: &[(&str, Value)]) -> Vec<String> {
+        let server = Listening::start(self.command(python));
+        let agent: ureq::Agent = ureq::Agent::config_builder().proxy(None).build().into();
+        let ask = |(method, params): &(&str, Value)| {
+            let request = agent.post(format!("http://127.0.0.1:{}{path}", server.port));
+            let request =
+                request.header("Accept", "application/json, text/event-stream").content_type("application/json");
+            let body = serde_json::json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params});
+            request.send(body.to_string()).unwrap().body_mut().read_to_string().unwrap()
+        };
+        requests.iter().map(ask).collect()
+    }
+
+    pub fn has_support_module(&self) -> bool {
+        self.project.path().join("_mcp_compat.py").exists()
+    }
+
     pub fn command(&self, python: &Path) -> Command {
         let mut command = Command::new(python);
         command.args(&self.arguments).current_dir(self.project.path());
@@ -97,7 +115,8 @@ impl Subject {
         Run::of(probe.arg(format!("http://127.0.0.1:{}{path}", server.port)))
     }
 
-    fn converse(&self, python: &Path, version: &str) -> Vec<Value> {
+    /// `[method, params, answer]` for each request of `requests.json`.
+    pub fn converse(&self, python: &Path, version: &str) -> Vec<Value> {
         if !self.project.path().join("requests.json").exists() {
             return Vec::new();
         }

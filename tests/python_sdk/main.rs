@@ -3,8 +3,10 @@
 mod clients;
 #[path = "../common/mod.rs"]
 mod common;
+mod error_texts;
 mod harness;
 mod native_fixes;
+mod retirement;
 mod support_module;
 mod support_placement;
 mod tables;

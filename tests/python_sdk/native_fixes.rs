@@ -5,7 +5,7 @@ use crate::harness::Subject;
 
 fn assert_same_without_support(subject: Subject) {
     subject.assert_same_after_fix();
-    assert!(!subject.project.path().join("_mcp_compat.py").exists());
+    assert!(!subject.has_support_module());
 }
 
 #[test]
@@ -26,4 +26,40 @@ fn a_mounted_app_accepts_the_same_hosts() {
 #[test]
 fn questions_keep_their_order_and_every_branch() {
     assert_same_without_support(Subject::named("native-questions"));
+}
+
+#[test]
+fn low_level_handlers_validate_wrap_and_report_as_before() {
+    assert_same_without_support(Subject::named("lowlevel-decorators"));
+}
+
+#[test]
+fn low_level_handlers_in_a_class_and_on_a_server_that_is_passed_in_are_kept() {
+    assert_same_without_support(Subject::named("lowlevel-spread-out"));
+}
+
+#[test]
+fn low_level_handlers_for_older_clients_are_still_called() {
+    let subject = Subject::named("lowlevel-handshake-era");
+    let script = subject.project.read("server.py");
+    let without_table = script.lines().filter(|line| !line.contains("notification_handlers"));
+    let script = Vec::from_iter(without_table).join("\n").replace(", \"notifications/initialized\"]", "]");
+    subject.project.write("server.py", script);
+    subject.assert_passes_after_fix();
+    assert!(!subject.has_support_module());
+}
+
+#[test]
+fn errors_the_context_and_the_event_loop_of_a_high_level_server_are_kept() {
+    assert_same_without_support(Subject::named("fastmcp-behaviour"));
+}
+
+#[test]
+fn transport_settings_and_the_host_check_are_kept() {
+    assert_same_without_support(Subject::named("fastmcp-settings").over_http("/api"));
+}
+
+#[test]
+fn sse_clients_are_still_told_the_mount_path() {
+    Subject::named("fastmcp-mount-path").assert_passes_after_fix();
 }

@@ -2,14 +2,22 @@
 
 use crate::harness::Subject;
 
+fn assert_same_with_support(subject: Subject) {
+    subject.assert_same_after_fix();
+    assert!(subject.has_support_module());
+}
+
 #[test]
 fn decorators_validate_wrap_and_report_as_before() {
-    Subject::named("lowlevel-decorators").assert_same_after_fix();
+    let subject = Subject::named("lowlevel-decorators");
+    let reads_table = "assert server.request_handlers\nanyio.run(main)";
+    subject.project.write("server.py", subject.project.read("server.py").replace("anyio.run(main)", reads_table));
+    assert_same_with_support(subject);
 }
 
 #[test]
 fn handler_tables_can_be_read_and_written() {
-    Subject::named("lowlevel-tables").assert_same_after_fix();
+    assert_same_with_support(Subject::named("lowlevel-tables"));
 }
 
 #[test]
@@ -18,21 +26,6 @@ fn handlers_for_older_clients_are_still_called() {
 }
 
 #[test]
-fn errors_context_and_the_event_loop_of_a_high_level_server_are_kept() {
-    Subject::named("fastmcp-behaviour").assert_same_after_fix();
-}
-
-#[test]
 fn the_server_inside_a_high_level_one_has_the_decorators() {
-    Subject::named("fastmcp-inner-server").assert_same_after_fix();
-}
-
-#[test]
-fn sse_clients_are_still_told_the_mount_path() {
-    Subject::named("fastmcp-mount-path").assert_passes_after_fix();
-}
-
-#[test]
-fn transport_settings_and_the_host_check_are_kept() {
-    Subject::named("fastmcp-settings").over_http("/api").assert_same_after_fix();
+    assert_same_with_support(Subject::named("fastmcp-inner-server"));
 }

@@ -6,12 +6,12 @@ use crate::common::{Run, Scratch, sdk};
 use crate::harness::{Subject, new_python};
 
 const IMPORT: &str = "from mcp.server import Server\n";
-const SERVER: &str = "\nserver = Server('notes')\nserver.list_prompts()(list)\n";
+const SERVER: &str = "\nserver = Server('notes')\nserver.list_prompts()(list)\nserver.request_handlers\n";
 const GUARD: &str = "\nif __name__ == '__main__':\n    print(server)\n";
 const READER: &str = "from mcp.server.lowlevel.server import request_ctx\n\nvariable = request_ctx\n";
 const SETS_AND_READS: &str = "reader.variable.set(7); assert server.server.request_context == 7";
 
-/// In each file, `@` stands for a server with a decorator.
+/// In each file, `@` stands for a server that reaches into the table of its handlers.
 fn fixed(files: &[(&str, &str)]) -> Scratch {
     let sources = files.iter().map(|&(path, text)| (path, text.replace('@', SERVER)));
     let subject = Subject::of(Scratch::new(sources.chain([("requirements.txt", "mcp<2\n".to_owned())])));

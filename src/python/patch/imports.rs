@@ -79,7 +79,10 @@ impl<'a> Patch<'a, '_> {
             |import: &&Node| import.parent().is(Kind::Module) && first_code.is_none_or(|code| **import < code);
         let section = |module: &str| self.model.modules.section(at.file.path(), module);
         let group = section(module);
-        let mut peers: Vec<_> = usable.iter().filter(is_sdk).filter(|_| sdk::is_sdk_path(module)).collect();
+        // Where the SDK is optional, so are the libraries that are installed with it.
+        let is_sdk_optional = !usable.iter().filter(is_sdk).any(|import| import.parent().is(Kind::Module));
+        let goes_with_sdk = sdk::is_sdk_path(module) || is_sdk_optional && ["jsonschema", "pydantic"].contains(&module);
+        let mut peers: Vec<_> = usable.iter().filter(is_sdk).filter(|_| goes_with_sdk).collect();
         if let Some(&&nearest) = peers.last() {
             peers.retain(|import| import.parent() == nearest.parent());
         } else {

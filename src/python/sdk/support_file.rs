@@ -8,6 +8,9 @@ pub const SPARE_MODULE: &str = "_mcp_1x_compat";
 /// Starts the comment that names a written module's parts. It is a stored format: later releases read it.
 pub const HEADER: &str = "# Written by mcp-migrate (format 1), and yours to edit. Parts:";
 
+/// Fixes write it beside an import of the module, and it goes when that import does.
+pub const SCRIPT_COMMENT: &str = "# started as a script";
+
 pub fn is_module_name(name: &str) -> bool {
     [MODULE, SPARE_MODULE].contains(&name)
 }

@@ -18,6 +18,7 @@ pub type Digests = BTreeMap<String, Vec<String>>;
 struct Retired {
     imports: Vec<String>,
     parts: BTreeMap<String, Digests>,
+    earlier_forms: Digests,
 }
 
 static RETIRED: LazyLock<Retired> =
@@ -34,6 +35,11 @@ pub struct Definition<'a> {
 }
 
 impl Definition<'_> {
+    /// Is this as an earlier release wrote it, where this one writes something else?
+    pub fn is_earlier_form(&self) -> bool {
+        RETIRED.earlier_forms.get(&self.name).is_some_and(|digests| digests.contains(&self.digest))
+    }
+
     /// Does it use this variable or attribute?
     pub fn mentions(&self, name: &str) -> bool {
         let mut mentions = self.nodes.iter().flat_map(|node| node.named_within(name));
@@ -50,7 +56,8 @@ pub fn is_still_written(part: Part) -> bool {
 pub fn expected(parts: &BTreeSet<Part>) -> Digests {
     let mut digests = Digests::new();
     for definition in definitions(&parse(&template::render(parts))) {
-        digests.entry(definition.name).or_default().push(definition.digest);
+        let earlier = RETIRED.earlier_forms.get(&definition.name).into_iter().flatten().cloned();
+        digests.entry(definition.name).or_default().extend(earlier.chain([definition.digest]));
     }
     for retired in parts.iter().filter_map(|part| RETIRED.parts.get(part.name())) {
         digests.extend(retired.clone());

@@ -5,6 +5,7 @@ use super::placement::{self, Route, Spelling};
 use super::{Part, is_from_support};
 use crate::python::patch::{List, Patch, free_name, import_line, indent_unit};
 use crate::python::sdk::Type;
+use crate::python::sdk::support_file::SCRIPT_COMMENT;
 use crate::python::syntax::{Kind, Node};
 
 impl<'a> Patch<'a, '_> {
@@ -139,7 +140,7 @@ fn code(route: &Route, near: Node, name: &str, local: &str) -> String {
         Spelling::ByPackage(module) => {
             let (line, unit) = (import_line(module, name, local), indent_unit(near));
             let relative = import_line(&format!(".{module}"), name, local);
-            format!("if __package__:\n{unit}{relative}\nelse:  # started as a script\n{unit}{line}")
+            format!("if __package__:\n{unit}{relative}\nelse:  {SCRIPT_COMMENT}\n{unit}{line}")
         }
     }
 }

@@ -76,11 +76,22 @@ impl<'a> Module<'a> {
         self.edited_parts.is_empty() && !self.has_additions
     }
 
+    /// The edit that writes an unedited module again, if this release would write a part otherwise.
+    pub fn update(&self) -> Option<Edit> {
+        self.rewritten(&self.parts).filter(|_| self.definitions.iter().any(Definition::is_earlier_form))
+    }
+
+    fn rewritten(&self, parts: &BTreeSet<Part>) -> Option<Edit> {
+        let source = &self.file.source;
+        let loses_nothing = self.is_unedited() && parts.iter().all(|&part| definitions::is_still_written(part));
+        loses_nothing.then(|| source.at(0..source.text().len()).replace(template::render(parts)))
+    }
+
     /// The edits that leave only these parts. `None` if code that stays depends on code that would go.
     pub fn reduced_to(&self, parts: &BTreeSet<Part>) -> Option<Vec<Edit>> {
         let source = &self.file.source;
-        if self.is_unedited() && parts.iter().all(|&part| definitions::is_still_written(part)) {
-            return Some(vec![source.at(0..source.text().len()).replace(template::render(parts))]);
+        if let Some(whole) = self.rewritten(parts) {
+            return Some(vec![whole]);
         }
         let (before, after) = (definitions::expected(&self.parts), definitions::expected(parts));
         let goes =

@@ -48,7 +48,11 @@ pub fn retirement<'a>(
         return Some(finding.help("remove it with `--fix`").fix(patch.safe()));
     }
     let going = &module.parts - &staying;
-    going.first()?;
+    if going.is_empty() {
+        let finding =
+            finding(format!("`{file}` is from an earlier release, and shows HTTP clients the text of a crash"));
+        return Some(finding.help("write it again with `--fix`").fix(Fix::safe([module.update()?])));
+    }
     module.reduced_to(&staying)?.into_iter().for_each(|edit| patch.add(edit));
     let message = format!("`{file}` holds parts that nothing needs any more: {}", quoted_names(&going));
     Some(finding(message).help("remove them with `--fix`").fix(patch.safe()))
@@ -86,15 +90,21 @@ fn import_classes_from_sdk<'a>(patch: &mut Patch<'a, '_>, imported: &[Node<'a>],
                 patch.add_import(whole, class.1, &line(class));
             }
             patch.add(list.edit());
-        } else if whole.parent().is(Kind::Module) && whole.previous_sibling().is_some_and(is_import) {
+        } else if is_among_plain_imports(whole) {
             moving.iter().for_each(|class| patch.add_import(whole, class.1, &line(class)));
             patch.remove_statement(whole);
         } else {
-            // The import may be lazy or guarded on purpose, so it stays where it is.
+            // The import may be late, lazy or guarded on purpose, so it stays where it is.
             let separator = format!("\n{}", whole.indentation());
             patch.replace(whole, Vec::from_iter(moving.iter().map(line)).join(&separator));
         }
     }
+}
+
+fn is_among_plain_imports(statement: Node) -> bool {
+    let has_comment = statement.file.source.line_at(statement.end()).end > statement.end();
+    let follows_import = statement.previous_sibling().is_some_and(is_import);
+    statement.parent().is(Kind::Module) && follows_import && !(has_comment && is_import(statement))
 }
 
 /// The `if __package__:` that spells this import in two ways, and does nothing else.

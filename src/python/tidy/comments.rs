@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 
 use super::document::{Document, Hunk, Line};
+use crate::python::sdk::support_file::SCRIPT_COMMENT;
 use crate::python::syntax::File;
 
 /// Comments that start so are for a tool, and mean something else on another line.
@@ -59,7 +60,7 @@ fn prose_comments(file: &File) -> impl Iterator<Item = (&str, Range<usize>)> {
             is_metadata = text.trim_end() != "# ///";
         }
         let prose = without_directives(text);
-        (!is_metadata && !prose.is_empty()).then(|| (prose, range.into()))
+        (!is_metadata && !prose.is_empty() && prose != SCRIPT_COMMENT).then(|| (prose, range.into()))
     })
 }
 

@@ -49,16 +49,6 @@ def broken_note() -> str:
     return fail()
 
 
-@mcp.resource("note://refused")
-def refused_note() -> str:
-    return deny()
-
-
-@mcp.resource("note://item/{number}")
-def item(number: int) -> str:
-    return fail()
-
-
 @mcp.resource("note://request")
 def request_note(ctx: Context) -> str:
     return str(ctx.request_id)
@@ -67,11 +57,6 @@ def request_note(ctx: Context) -> str:
 @mcp.prompt()
 def broken() -> str:
     return fail()
-
-
-@mcp.prompt()
-def refused() -> str:
-    return deny()
 
 
 mcp.run()

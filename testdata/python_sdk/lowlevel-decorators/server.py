@@ -65,8 +65,6 @@ async def read_resource(uri):
             return b"\x00\xff"
         case "several":
             return [ReadResourceContents("# Hi", "text/markdown", {"a": 1}), ReadResourceContents(b"1", None)]
-        case "number":
-            return 7
     raise ValueError(f"no note at {uri}")
 
 

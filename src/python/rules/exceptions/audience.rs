@@ -68,6 +68,7 @@ impl Audience {
 pub struct ErrorText<'a> {
     /// The files that raise something, each with the first parts of the names that it may be imported by.
     raising: Vec<(&'a File, BTreeSet<&'a str>)>,
+    has_own_messages: bool,
     checks_status: bool,
     uses_aiohttp: bool,
     /// The project is a client too, so an `MCPError` may be another server's answer.
@@ -90,7 +91,17 @@ impl<'a> ErrorText<'a> {
             }
         }
         let has_client = ["ClientSession", "ClientSessionGroup"].into_iter().any(is_used);
-        Self { raising, checks_status: is_used(STATUS_CHECK), uses_aiohttp: is_used("aiohttp"), has_client }
+        Self {
+            has_own_messages: !raising.is_empty(),
+            raising,
+            checks_status: is_used(STATUS_CHECK),
+            uses_aiohttp: is_used("aiohttp"),
+            has_client,
+        }
+    }
+
+    pub fn with_own_messages(self) -> Self {
+        Self { has_own_messages: true, ..self }
     }
 
     /// The function's name and its template. `is_on_stdio` is a test of the function's parameter `ctx`.
@@ -102,7 +113,7 @@ impl<'a> ErrorText<'a> {
             if names.is_empty() { String::new() } else { format!(" or module.split(\".\")[0] in {{{names}}}") };
         let cases = [
             (true, START),
-            (true, OWN_MESSAGES),
+            (self.has_own_messages, OWN_MESSAGES),
             (self.has_client, OTHER_SERVERS),
             (self.checks_status, STATUS),
             (self.checks_status && self.uses_aiohttp, AIOHTTP_STATUS),

@@ -1,7 +1,7 @@
 //! What may raise an exception that the project did not write.
 
 use crate::python::model::{Model, Value};
-use crate::python::sdk;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node, Role};
 
 pub const STATUS_CHECK: &str = "raise_for_status";
@@ -23,12 +23,22 @@ pub fn may_crash<'a>(model: &Model<'a>, place: Node<'a>) -> bool {
     may_fail && !place.local_ancestors().any(|outer| outer.is(Kind::Except))
 }
 
+/// Does this method of a request's context only tell the client something?
+fn is_notification(method: &str) -> bool {
+    ["debug", "error", "info", "log", "report_progress", "warning"].contains(&method)
+        || method.starts_with("notify_")
+        || method.starts_with("send_") && !["send_ping", "send_request"].contains(&method)
+}
+
 fn is_harmless<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
     let is_harmless_callee = |callee: &Value<'a>| match *callee {
         Value::Function(_) | Value::Bound(_) => true,
         Value::External(path) => {
             sdk::is_within(path, "logging")
                 || path.strip_prefix("builtins.").is_some_and(|name| HARMLESS_BUILTINS.contains(&name))
+        }
+        Value::Member(object, name) if [Type::Context, Type::ServerSession].contains(&object.of) => {
+            is_notification(name)
         }
         Value::Member(object, _) => object.of.external_path().is_some_and(|path| sdk::is_within(path, "logging")),
         _ => false,

@@ -1,1 +1,1 @@
-from _mcp_compat import request_ctx, streamablehttp_client  #~ incomplete-support-module
+from _mcp_compat import Server, request_ctx  #~ incomplete-support-module

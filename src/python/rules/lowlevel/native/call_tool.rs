@@ -2,9 +2,10 @@
 
 use super::facts::Facts;
 use super::handler::Handler;
+use super::helpers::Helpers;
 use super::listings;
 use crate::protocol::method;
-use crate::python::patch::{Patch, free_name};
+use crate::python::patch::free_name;
 use crate::python::rules::lowlevel::shapes::Shape;
 use crate::tree::layout::indented;
 
@@ -68,7 +69,7 @@ pub fn listing_beside<'h, 'a, 'r>(
 }
 
 pub fn body<'a>(
-    patch: &mut Patch<'a, '_>,
+    helpers: &mut Helpers,
     facts: &Facts<'a, '_>,
     handler: &Handler<'a, '_>,
     listing: Option<&Handler<'a, '_>>,
@@ -99,13 +100,13 @@ pub fn body<'a>(
     let mut attempt = lookup + &check.replace("$tools", tools) + &result(facts, handler, checks_output);
     if has_helper {
         let name = free_name(registration.statement, "_validate");
-        facts.define_helper(patch, registration, &VALIDATE.replace("$validate", &name))?;
+        helpers.add(VALIDATE.replace("$validate", &name));
         attempt = attempt.replace("$validate", &name);
     }
     let clauses = chosen(&[
         (facts.mentions("UrlElicitationRequiredError"), URL_ELICITATION),
         (checks_input && !has_helper, INVALID_INPUT),
-        (true, &FAILURE.replace("$text", &facts.error_text(patch, registration)?)),
+        (true, &FAILURE.replace("$text", &facts.error_text(helpers, registration))),
     ]);
     Some(format!("arguments = params.arguments or {{}}\ntry:\n{}{clauses}", indented(&attempt, "    ")))
 }

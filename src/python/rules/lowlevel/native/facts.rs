@@ -4,7 +4,7 @@ use std::cell::{OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::define_helper;
+use super::helpers::Helpers;
 use super::registration::Registration;
 use crate::finding::Fix;
 use crate::python::model::Model;
@@ -29,6 +29,7 @@ pub struct Facts<'a, 'm> {
     pub has_unparsed_uris: bool,
     pub has_resource_meta: bool,
     validates_by_default: bool,
+    serves_http: bool,
     low_level_audience: OnceCell<Audience>,
     high_level_audience: OnceCell<Audience>,
     error_text: OnceCell<ErrorText<'a>>,
@@ -62,6 +63,7 @@ impl<'a, 'm> Facts<'a, 'm> {
             has_unparsed_uris: is_used("list_resources") && has_unparsed_uris(model),
             has_resource_meta: model.named("ReadResourceContents").filter_map(Node::call).any(has_meta),
             validates_by_default: !context.origin.ran_before(FIRST_VALIDATING_MINOR),
+            serves_http: model.serves_http(),
             low_level_audience: OnceCell::new(),
             high_level_audience: OnceCell::new(),
             error_text: OnceCell::new(),
@@ -87,29 +89,26 @@ impl<'a, 'm> Facts<'a, 'm> {
     }
 
     /// The expression for what a client is told of the exception `error`.
-    pub fn error_text(&self, patch: &mut Patch<'a, '_>, registration: &Registration<'a>) -> Option<String> {
+    pub fn error_text(&self, helpers: &mut Helpers, registration: &Registration<'a>) -> String {
         if self.is_only_on_stdio(registration) {
-            return Some("str(error)".to_owned());
+            return "str(error)".to_owned();
         }
-        let writer = self.error_text.get_or_init(|| ErrorText::of(self.model));
+        // The new handlers raise errors of their own, whether or not the project does.
+        let writer = self.error_text.get_or_init(|| ErrorText::of(self.model).with_own_messages());
         let (name, template) = writer.function(registration.statement, "_describe_error", "ctx.request is None");
-        self.define_helper(patch, registration, &template)?;
-        Some(format!("{name}(error, ctx)"))
+        helpers.add(template);
+        format!("{name}(error, ctx)")
     }
 
-    pub fn define_helper(
-        &self,
-        patch: &mut Patch<'a, '_>,
-        registration: &Registration<'a>,
-        template: &str,
-    ) -> Option<()> {
-        define_helper(patch, *self.first_uses.get(registration.statement.file.path())?, template)
+    /// The first use of a lost member in the same file.
+    pub fn first_use_beside(&self, registration: &Registration<'a>) -> Option<Node<'a>> {
+        self.first_uses.get(registration.statement.file.path()).copied()
     }
 
     pub fn with_notes(&self, patch: Patch<'a, '_>, registrations: &[&Registration<'a>]) -> Fix {
         let mut fix = patch.safe();
         for registration in registrations.iter().filter(|registration| registration.decorator.name == "call_tool") {
-            if !self.is_only_on_stdio(registration) && self.model.serves_http() {
+            if !self.is_only_on_stdio(registration) && self.serves_http {
                 fix = fix.note(HIDDEN_OVER_HTTP);
             }
             if !self.validates_by_default && registration.validates_input().is_none() {

@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::facts::Facts;
+use super::helpers::Helpers;
 use super::registration::Registration;
 use super::{call_tool, listings, read_resource};
 use crate::protocol;
@@ -61,12 +62,18 @@ pub struct Handler<'a, 'r> {
 
 impl<'a> Handler<'a, '_> {
     /// `siblings` are the handlers of the same server in this file.
-    pub fn definition(&self, patch: &mut Patch<'a, '_>, facts: &Facts<'a, '_>, siblings: &[Self]) -> Option<String> {
+    pub fn definition(
+        &self,
+        patch: &mut Patch<'a, '_>,
+        helpers: &mut Helpers,
+        facts: &Facts<'a, '_>,
+        siblings: &[Self],
+    ) -> Option<String> {
         let decorator = self.registration.decorator;
         let listing = call_tool::listing_beside(self, siblings);
         let body = match decorator.name {
-            "call_tool" => call_tool::body(patch, facts, self, listing)?,
-            _ => self.with_own_errors(patch, facts, self.plain_body(facts))?,
+            "call_tool" => call_tool::body(helpers, facts, self, listing)?,
+            _ => self.with_own_errors(helpers, facts, self.plain_body(facts)),
         };
         let params = format!(
             "@{{mcp.types.{}}}{}",
@@ -90,7 +97,8 @@ impl<'a> Handler<'a, '_> {
         let kind = if decorator.result.is_some() { "request" } else { "notification" };
         let arguments =
             patch.code(*statement, &format!("\"{}\", @{{mcp.types.{}}}", decorator.method, decorator.params));
-        format!("{}.add_{kind}_handler({arguments}, {}){}", server.text(), self.name, self.registration.comment())
+        let comment = self.registration.comment().map(|comment| format!("{comment}\n")).unwrap_or_default();
+        format!("{comment}{}.add_{kind}_handler({arguments}, {})", server.text(), self.name)
     }
 
     /// The awaited call of the author's function.
@@ -157,7 +165,7 @@ impl<'a> Handler<'a, '_> {
     }
 
     /// 2.x answers "Internal server error" to any exception but an `MCPError`. Passes on what the project raises.
-    fn with_own_errors(&self, patch: &mut Patch<'a, '_>, facts: &Facts<'a, '_>, body: String) -> Option<String> {
+    fn with_own_errors(&self, helpers: &mut Helpers, facts: &Facts<'a, '_>, body: String) -> String {
         let Registration { decorator, statement, function, .. } = *self.registration;
         let mut raises = function.map(|function| facts.escapes.raises_from(&[function]));
         if let Some(raises) = &mut raises {
@@ -165,7 +173,7 @@ impl<'a> Handler<'a, '_> {
             raises.retain(|raise| !raise.is_any(&["MCPError", "NotImplementedError"]));
         }
         if decorator.result.is_none() || raises.as_ref().is_some_and(Vec::is_empty) {
-            return Some(body);
+            return body;
         }
         let error = mcp_error(statement);
         let builtin: Option<BTreeSet<_>> =
@@ -176,9 +184,9 @@ impl<'a> Handler<'a, '_> {
             _ => format!("except {error}:\n    raise\nexcept Exception"),
         };
         let code = if decorator.params == Type::PaginatedRequestParams { "INTERNAL_ERROR" } else { "INVALID_PARAMS" };
-        let text = facts.error_text(patch, self.registration)?;
+        let text = facts.error_text(helpers, self.registration);
         let answer = format!("raise {error}(@{{mcp.types.{code}}}, {text}) from error");
-        Some(format!("try:\n{}{clauses} as error:\n    {answer}", indented(&body, "    ")))
+        format!("try:\n{}{clauses} as error:\n    {answer}", indented(&body, "    "))
     }
 }
 

@@ -4,6 +4,7 @@
 mod call_tool;
 mod facts;
 mod handler;
+mod helpers;
 mod listings;
 mod read_resource;
 mod registration;
@@ -15,11 +16,11 @@ use rustc_hash::FxHashMap;
 
 use super::members::{REQUEST_CONTEXT, Use};
 use crate::finding::Fix;
-use crate::python::patch::Patch;
 use crate::python::rules::Context;
 use crate::python::syntax::{Kind, Node};
 use facts::Facts;
 use handler::Handler;
+use helpers::Helpers;
 use registration::Registration;
 use request_context::ContextUses;
 
@@ -61,8 +62,15 @@ fn port<'a>(
     registrations: &[&Registration<'a>],
 ) -> Option<Fix> {
     let mut patch = context.patch();
+    let mut helpers = Helpers::default();
     let mut handlers = Vec::new();
-    for &registration in registrations {
+    for (position, &registration) in registrations.iter().enumerate() {
+        if is_replaced(registration, &registrations[position + 1..])
+            && context_uses.positions_in(registration).next().is_none()
+        {
+            registration.remove_decorator(&mut patch);
+            continue;
+        }
         let callee = match registration.shadowed_function() {
             Some(function) => {
                 let name = names.take(function, &format!("handle_{}", registration.decorator.name));
@@ -79,7 +87,7 @@ fn port<'a>(
     for run in handlers.chunk_by(|one, other| are_neighbours(one.registration, other.registration)) {
         let mut lines = Vec::new();
         for (position, handler) in run.iter().enumerate() {
-            let mut paragraphs = vec![handler.definition(&mut patch, facts, &handlers)?];
+            let mut paragraphs = vec![handler.definition(&mut patch, &mut helpers, facts, &handlers)?];
             lines.push(handler.registering_line(&mut patch));
             if position + 1 == run.len() {
                 paragraphs.push(lines.join("\n"));
@@ -87,7 +95,21 @@ fn port<'a>(
             handler.registration.replace_by(&mut patch, &paragraphs)?;
         }
     }
+    helpers.define(&mut patch, facts.first_use_beside(registrations.first()?)?)?;
     Some(facts.with_notes(patch, registrations))
+}
+
+/// A server has one handler for each method, so of two decorators in one block only the later counts.
+fn is_replaced(registration: &Registration, later: &[&Registration]) -> bool {
+    let replaces = |other: &&Registration| {
+        other.decorator.name == registration.decorator.name
+            && other.server.text() == registration.server.text()
+            && other.is_in_block_of(registration)
+    };
+    let following = std::iter::successors(Some(registration.statement), |statement| statement.next_sibling());
+    later.iter().copied().find(replaces).is_some_and(|other| {
+        following.take_while(|&statement| statement < other.statement).all(|statement| statement.is(Kind::Function))
+    })
 }
 
 /// Are there only definitions of functions between these two?
@@ -117,12 +139,4 @@ impl<'a> Names<'a> {
             }
         }
     }
-}
-
-/// Defines a helper at the top level, above the file's first handler. Every fix of the file writes the same edit, so
-/// it goes in once.
-fn define_helper<'a>(patch: &mut Patch<'a, '_>, first_handler: Node<'a>, template: &str) -> Option<()> {
-    let place = first_handler.top_statement();
-    let code = patch.code(place, template);
-    patch.define_before(place, &[code])
 }

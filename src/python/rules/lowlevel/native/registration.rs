@@ -1,6 +1,8 @@
 //! The two ways of giving a handler to a 1.x decorator that can be rewritten: `@server.call_tool()` above a function,
 //! and the statement `server.call_tool()(handler)`.
 
+use std::ops::Range;
+
 use crate::python::model::{Instance, Model};
 use crate::python::patch::{Patch, own_lines};
 use crate::python::rules::lowlevel::members::Use;
@@ -75,27 +77,38 @@ impl<'a> Registration<'a> {
         (self.statement.parent(), self.statement.role()) == (other.statement.parent(), other.statement.role())
     }
 
-    /// The comment at the end of the registration's line, with the space before it. One that only silenced a complaint
+    /// The comment at the end of the registration's line. One that only silenced a complaint
     /// about the untyped decorator is left out.
-    pub fn comment(&self) -> &'a str {
+    pub fn comment(&self) -> Option<&'a str> {
         let end = self.written().end();
         let rest = &self.call.file.text()[end..self.call.file.source.line_at(end).end];
-        let words = rest.trim_start_matches([' ', '\t', '#']);
-        if rest.contains('#') && !words.starts_with("type:") && !words.starts_with("pyright:") { rest } else { "" }
+        let comment = &rest[rest.find('#')?..];
+        let words = comment.trim_start_matches([' ', '#']);
+        let is_silencer =
+            ["noqa", "pragma:", "pylint:", "pyright:", "type:"].iter().any(|start| words.starts_with(start));
+        (!is_silencer).then_some(comment)
     }
 
     /// Takes the decorator away, and puts these paragraphs where they run as it did.
     pub fn replace_by(&self, patch: &mut Patch<'a, '_>, paragraphs: &[String]) -> Option<()> {
-        let (source, written) = (&self.call.file.source, self.written());
-        let start = source.line_at(written.start()).start;
-        let end = source.line_at(written.end()).end;
         if self.argument.is_some() {
             let code = indented(&paragraphs.join("\n\n"), self.statement.indentation());
-            patch.add(source.at(start..end).replace(code.trim_end()));
+            patch.add(self.call.file.source.at(self.lines()).replace(code.trim_end()));
             return Some(());
         }
-        patch.add(source.at(start..end + 1).delete());
+        self.remove_decorator(patch);
         patch.define_after(self.statement, paragraphs)
+    }
+
+    pub fn remove_decorator(&self, patch: &mut Patch<'a, '_>) {
+        let lines = self.lines();
+        patch.add(self.call.file.source.at(lines.start..lines.end + 1).delete());
+    }
+
+    /// Without the last line end.
+    fn lines(&self) -> Range<usize> {
+        let (source, written) = (&self.call.file.source, self.written());
+        source.line_at(written.start()).start..source.line_at(written.end()).end
     }
 
     fn written(&self) -> Node<'a> {
