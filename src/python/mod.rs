@@ -4,6 +4,7 @@ mod encoding;
 mod files;
 mod floors;
 mod language;
+mod last_run;
 mod load;
 mod manifest;
 mod model;
@@ -37,6 +38,7 @@ use crate::rule::Rule;
 use crate::source::Source;
 use files::is_python_source;
 pub use language::PythonLanguage;
+use last_run::LastRun;
 use load::Loader;
 use manifest::{Code, Declared, Files, Installs, Usage};
 use model::{Installed, Model};
@@ -51,6 +53,7 @@ struct PythonChecker {
     /// The files of the first check, by path.
     originals: Vec<Arc<File>>,
     installed: Installed,
+    last_run: Option<LastRun>,
     layout: tidy::Layout,
     /// Decided at the first check, since fixes make every project look new.
     origin: Option<Origin>,
@@ -93,23 +96,31 @@ impl Checker for PythonChecker {
         let stored = self.recalled_version.as_deref();
         let origin = self.origin.get_or_insert_with(|| origin_of(&model, declared, &imports, stored));
         // An unsafe fix can lift the pin that held the project on 1.x, and the code must then move too.
-        origin.declared.held_back &= installs.is_held_back();
-        let context = Context::new(&model, origin);
-        let mut findings = rules::check(&context);
-        let inventory = survey::inventory(&context, &imports);
+        if origin.declared.held_back && !installs.is_held_back() {
+            origin.declared.held_back = false;
+            self.last_run = None;
+        }
+        let run = self.last_run.take().and_then(|run| run.carried_over(project, &loaded.files)).unwrap_or_else(|| {
+            let context = Context::new(&model, origin);
+            let findings = rules::check(&context);
+            let (inventory, floor) = (survey::inventory(&context, &imports), context.floor());
+            self.needs = context.into_needs();
+            LastRun { files: loaded.files.clone(), findings, inventory, floor, was_only_tidied: false }
+        });
+        let (mut findings, inventory, floor) = (run.findings.clone(), run.inventory.clone(), run.floor);
+        self.last_run = Some(run);
         let first_imports = self.first_imports.get_or_insert_with(|| imports.keys().cloned().collect());
         let newest_feature = (origin.code != Code::Absent).then(|| floors::newest_feature(&model)).flatten();
         findings.extend(installs.check_move(&Usage {
             code: origin.code,
             is_migrating: origin.is_migrating(),
             fastmcp: origin.fastmcp,
-            floor: context.floor().max(newest_feature.as_ref().map_or(0, |(minor, _)| *minor)),
+            floor: floor.max(newest_feature.as_ref().map_or(0, |(minor, _)| *minor)),
             newest_feature,
             added_imports: imports.keys().filter(|module| !first_imports.contains(*module)).cloned().collect(),
             imports,
             support_modules: model.support_files.iter().map(|file| file.path().to_owned()).collect(),
         }));
-        self.needs = context.into_needs();
         findings.extend(self.needs.findings(project, is_being_fixed));
         let problems = [&loaded.problems, installs.problems()].concat();
         let skipped = [&loaded.skipped, installs.skipped()].concat();
@@ -129,6 +140,11 @@ impl Checker for PythonChecker {
         let (modules, arena) = (Modules::of(fixed), Bump::new());
         let loaded = self.loader.load(fixed, &modules, self.reads_all);
         let model = Model::new(fixed, &modules, &loaded.files, self.installed, &arena);
+        let support_edits = self.needs.edits(fixed);
+        if let Some(run) = &mut self.last_run {
+            // Which parts a support module needs depends on what is imported from it.
+            run.was_only_tidied = support_edits.is_empty() && model.support_files.is_empty();
+        }
         let is_changed =
             |file: &&File| original.sources.get(file.path()).is_none_or(|old| !Arc::ptr_eq(old, &file.source));
         let mut changed = Vec::new();
@@ -147,12 +163,11 @@ impl Checker for PythonChecker {
             return removals;
         }
         // The module must be there before an import of it can be sorted.
-        let mut edits = self.needs.edits(fixed);
-        if !edits.is_empty() {
-            return edits;
+        if !support_edits.is_empty() {
+            return support_edits;
         }
         let generated = model.support_files.iter().copied().filter(is_changed);
-        edits.extend(generated.flat_map(|file| self.layout.edits_of_generated(file)));
+        let mut edits = Vec::from_iter(generated.flat_map(|file| self.layout.edits_of_generated(file)));
         edits.extend(self.layout.edits(&modules, &pairs));
         edits
     }

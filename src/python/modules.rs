@@ -16,6 +16,8 @@ pub struct Modules<'a> {
     stems: FxHashMap<(&'a Path, &'a OsStr), &'a Path>,
     /// The folders, not packages themselves, that hold a module of each name.
     holders: FxHashMap<&'a OsStr, Vec<&'a Path>>,
+    /// The name of every module and folder. Most imports are of none of them.
+    names: FxHashSet<&'a OsStr>,
 }
 
 /// A module of the project: a file, a package, or a folder without `__init__.py`.
@@ -38,8 +40,13 @@ pub enum Section {
 impl<'a> Modules<'a> {
     pub fn of(project: &'a Project) -> Self {
         let root = project.root.as_path();
-        let mut modules =
-            Self { root, by_place: FxHashMap::default(), stems: FxHashMap::default(), holders: FxHashMap::default() };
+        let mut modules = Self {
+            root,
+            by_place: FxHashMap::default(),
+            stems: FxHashMap::default(),
+            holders: FxHashMap::default(),
+            names: FxHashSet::default(),
+        };
         let mut names = Vec::new();
         for path in project.sources.keys().filter(|path| is_python(path)) {
             let (Some(folder), Some(stem)) = (path.parent(), path.file_stem()) else { continue };
@@ -58,6 +65,7 @@ impl<'a> Modules<'a> {
             }
         }
         for (folder, name) in names {
+            modules.names.insert(name);
             if !modules.is_package(folder) {
                 modules.holders.entry(name).or_default().push(folder);
             }
@@ -85,6 +93,7 @@ impl<'a> Modules<'a> {
     }
 
     pub fn child(&self, folder: &Path, name: &str) -> Option<Place<'a>> {
+        self.names.get(OsStr::new(name))?;
         let package = self.folder(&folder.join(name));
         let file = self.stems.get(&(folder, OsStr::new(name))).map(|&file| Place { file: Some(file), folder: None });
         package.filter(|package| package.file.is_some()).or(file).or(package)
@@ -104,6 +113,7 @@ impl<'a> Modules<'a> {
             return self.below(self.folder(importer.ancestors().nth(level)?)?, dotted);
         }
         let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
+        self.names.get(OsStr::new(top))?;
         self.tops(importer, top).into_iter().find_map(|start| self.below(start, rest))
     }
 

@@ -1,6 +1,6 @@
 //! What became of a dotted path of `mcp` 1.x or of an earlier `fastmcp`, by the tables of names in `rules/python/`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
 use serde::Deserialize;
@@ -72,6 +72,12 @@ pub fn change(path: &str) -> Option<Change> {
 /// The release that lacks an old path, as a message names it.
 pub fn release_without(path: &str) -> &'static str {
     if is_within(path, "fastmcp") { "fastmcp 4" } else { "mcp 2" }
+}
+
+/// The last name of each path that changed. A path that holds none of them is the same in 2.x.
+pub fn changed_names() -> BTreeSet<&'static str> {
+    let tables = [&NAMES.renamed, &NAMES.moved, &NAMES.spelled_out, &NAMES.removed];
+    tables.into_iter().flat_map(BTreeMap::keys).filter_map(|path| path.rsplit('.').next()).collect()
 }
 
 /// Which generation alone has this path.

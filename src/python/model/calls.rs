@@ -77,7 +77,11 @@ impl<'a> Model<'a> {
             (Kind::WithItem, _) => methods(value, &["__enter__", "__exit__", "__aenter__", "__aexit__"]),
             _ => methods(value, &[site.name()]).into_iter().filter(|method| method.is_property()).collect(),
         };
-        if site.is(Kind::Attribute) && site.role() == Role::Callee {
+        let may_run_own_code = match site.kind() {
+            Kind::Attribute => site.role() != Role::Callee && self.has_property(site.name()),
+            _ => site.callee().is_none_or(|callee| self.may_be_own(callee)),
+        };
+        if !may_run_own_code {
             return Vec::new();
         }
         self.values_of(site.children().next()).into_iter().flat_map(run).collect()
@@ -87,7 +91,8 @@ impl<'a> Model<'a> {
         let argument = if site.parent().is(Kind::Keyword) { site.parent() } else { site };
         let call = argument.parent_as(Role::Argument).and_then(|call| call.only(Kind::Call));
         let may_be_function = matches!(site.kind(), Kind::Name | Kind::Attribute | Kind::Lambda);
-        let is_handed = may_be_function && call.is_some_and(|call| self.run_by(call).is_empty());
+        let is_argument = may_be_function && call.is_some() && self.may_be_own(site);
+        let is_handed = is_argument && call.is_some_and(|call| self.run_by(call).is_empty());
         let values = if is_handed { self.values(site) } else { &[] };
         values.iter().filter_map(|value| value.function())
     }

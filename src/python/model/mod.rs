@@ -16,6 +16,7 @@ mod handlers;
 mod holders;
 mod launches;
 mod memo;
+mod mentions;
 mod names;
 mod options;
 mod overrides;
@@ -34,7 +35,6 @@ use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 use super::modules::Modules;
-use super::sdk::Type;
 use super::sdk::support_file::is_support_file;
 use super::syntax::{File, Kind, Node};
 use crate::project::Project;
@@ -71,11 +71,13 @@ pub struct Model<'a> {
     lineages: Memo<Node<'a>, Values<'a>>,
     stores: Memo<&'a str, &'a [Node<'a>]>,
     imports: Memo<Node<'a>, Option<Value<'a>>>,
-    mentions: OnceCell<FxHashMap<&'a str, Vec<Node<'a>>>>,
+    mentions: OnceCell<mentions::Mentions<'a>>,
     references: Memo<&'a str, &'a [(Node<'a>, Node<'a>)]>,
+    exporters: Memo<&'a str, &'a [Node<'a>]>,
     subclasses: Memo<(), &'a [(Node<'a>, Node<'a>)]>,
     edges: Memo<Node<'a>, &'a [Edge<'a>]>,
-    constructions: OnceCell<Vec<(Node<'a>, Type<'a>)>>,
+    /// By the name of the type.
+    constructions: OnceCell<FxHashMap<&'a str, Vec<Node<'a>>>>,
     handlers: OnceCell<handlers::Registered<'a>>,
     servings: OnceCell<Vec<Serving<'a>>>,
     method_names: OnceCell<rustc_hash::FxHashSet<&'a str>>,
@@ -110,6 +112,7 @@ impl<'a> Model<'a> {
             imports: Memo::default(),
             mentions: OnceCell::new(),
             references: Memo::default(),
+            exporters: Memo::default(),
             subclasses: Memo::default(),
             edges: Memo::default(),
             constructions: OnceCell::new(),
@@ -129,22 +132,10 @@ impl<'a> Model<'a> {
         self.files.iter().flat_map(move |file| file.all(kind))
     }
 
-    /// Every node in the project whose `name()` is this. The quick way to find what a rule is about.
-    pub fn named(&self, name: &str) -> impl Iterator<Item = Node<'a>> {
-        let mentions = self.mentions.get_or_init(|| {
-            let mut mentions: FxHashMap<_, Vec<_>> = FxHashMap::default();
-            for node in self.files.iter().flat_map(|file| file.root().descendants()) {
-                if !node.name().is_empty() {
-                    mentions.entry(node.name()).or_default().push(node);
-                }
-            }
-            mentions
-        });
-        mentions.get(name).into_iter().flatten().copied()
-    }
-
     /// What an expression may be. For a name that is bound here, a parameter, an alias or a definition: what it gets.
     pub fn values(&self, node: Node<'a>) -> Values<'a> {
+        // Most names have one binding, and then share its answer.
+        let node = node.sole_binding().filter(|_| !node.file.has_type_test_of(node.name())).unwrap_or(node);
         self.remembered(&self.values, node, || self.evaluate(node))
     }
 

@@ -13,7 +13,9 @@ impl<'a> Model<'a> {
             return if is_builtin { vec![self.external("builtins", name.name())] } else { starred };
         }
         let mut values = self.values_of(name.reaching());
-        values.extend(self.narrowed(name));
+        if name.file.has_type_test_of(name.name()) {
+            values.extend(self.narrowed(name));
+        }
         values
     }
 

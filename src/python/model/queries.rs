@@ -1,5 +1,7 @@
 //! The questions that rules ask most.
 
+use rustc_hash::FxHashMap;
+
 use super::{Instance, Model, Value};
 use crate::finding::Location;
 use crate::python::manifest;
@@ -118,10 +120,15 @@ impl<'a> Model<'a> {
     /// `__init__`, and of `super().__init__` in a subclass.
     pub fn constructions(&self, of: Type) -> Vec<Node<'a>> {
         let all = self.constructions.get_or_init(|| {
-            let calls = self.all(Kind::Call);
-            calls.flat_map(|call| self.constructed_types(call).into_iter().map(move |made| (call, made))).collect()
+            let mut by_type: FxHashMap<&str, Vec<_>> = FxHashMap::default();
+            for call in self.all(Kind::Call) {
+                self.constructed_types(call)
+                    .into_iter()
+                    .for_each(|made| by_type.entry(made.name()).or_default().push(call));
+            }
+            by_type
         });
-        all.iter().filter(|(_, made)| *made == of).map(|&(call, _)| call).collect()
+        all.get(of.name()).cloned().unwrap_or_default()
     }
 
     /// The SDK type whose constructor gets this call's arguments.
@@ -134,13 +141,13 @@ impl<'a> Model<'a> {
         let of_sdk =
             |path: &'a str| (sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp")).then(|| sdk::type_of(path));
         let Some(callee) = call.callee() else { return Vec::new() };
-        let is_method = |path: &str| {
-            let name = callee.name();
-            callee.is(Kind::Attribute)
-                && name != "__init__"
-                && !name.starts_with(char::is_uppercase)
-                && path.ends_with(name)
-        };
+        let name = callee.name();
+        let is_named_as_method =
+            callee.is(Kind::Attribute) && name != "__init__" && !name.starts_with(char::is_uppercase);
+        if is_named_as_method && !self.may_hold_data(name) {
+            return Vec::new();
+        }
+        let is_method = |path: &str| is_named_as_method && path.ends_with(name);
         let made_by = |&value: &Value<'a>| match value {
             Value::External(path) if !is_method(path) => of_sdk(path),
             Value::Class(class) if self.method(class, "__init__").is_none() => {

@@ -110,27 +110,41 @@ impl<'a> Model<'a> {
 
     /// May another module, or a test that patches it, use the name that this import binds?
     pub fn is_exported(&self, alias: Node<'a>) -> bool {
-        if !alias.scope().is(Kind::Module) {
-            return false;
-        }
-        let (name, file) = (alias.local_name(), alias.file);
-        let is_this_module = |value: Value| matches!(value, Value::Module(place) if place.file == Some(file.path()));
-        let is_taken = |mention: Node<'a>| match mention.kind() {
-            Kind::Alias => self.imported_module(mention.parent()).is_some_and(is_this_module),
-            Kind::Attribute => self.values_of(mention.object()).into_iter().any(is_this_module),
-            Kind::Name => mention.scope_of(name).is_none() && self.definitions(mention).contains(&alias),
-            _ => false,
-        };
-        let is_named = |string: Node<'a>| match string.string().and_then(|text| text.strip_suffix(name)) {
-            Some("") if std::ptr::eq(string.file, file) => string.statement().text().starts_with("__all__"),
-            Some("") => self.values_of(string.parent().positional(0)).into_iter().any(is_this_module),
-            Some(module) => {
-                let module = module.strip_suffix('.').filter(|module| !module.contains(' '));
-                module.is_some_and(|module| is_this_module(self.module_named(string, module)))
+        alias.scope().is(Kind::Module) && self.exporters(alias.local_name()).binary_search(&alias.file.root()).is_ok()
+    }
+
+    /// The modules from which something else takes a name, in order.
+    fn exporters(&self, name: &'a str) -> &'a [Node<'a>] {
+        self.exporters.get(&self.open, name, || {
+            let (mut modules, mut roots) = (Vec::new(), Vec::new());
+            for mention in self.named(name) {
+                match mention.kind() {
+                    Kind::Alias => modules.extend(self.imported_module(mention.parent())),
+                    Kind::Attribute => modules.extend(self.values_of(mention.object())),
+                    Kind::Name if mention.scope_of(name).is_none() => {
+                        roots.extend(self.definitions(mention).into_iter().map(|binding| binding.file.root()));
+                    }
+                    _ => {}
+                }
             }
-            None => false,
-        };
-        self.named(name).any(is_taken) || self.all(Kind::String).any(is_named)
+            for string in
+                self.all(Kind::String).filter(|string| string.text().trim_end_matches(['"', '\'']).ends_with(name))
+            {
+                match string.string().and_then(|text| text.strip_suffix(name)) {
+                    Some("") if string.statement().text().starts_with("__all__") => roots.push(string.file.root()),
+                    Some("") => modules.extend(self.values_of(string.parent().positional(0))),
+                    Some(prefix) => {
+                        let module = prefix.strip_suffix('.').filter(|module| !module.contains(' '));
+                        modules.extend(module.map(|module| self.module_named(string, module)));
+                    }
+                    None => {}
+                }
+            }
+            let file_of = |module| if let Value::Module(place) = module { self.file(place.file?) } else { None };
+            roots.extend(modules.into_iter().filter_map(file_of).map(|file| file.root()));
+            roots.sort_unstable();
+            self.arena.alloc_slice_copy(&roots)
+        })
     }
 
     fn direct_definitions(&self, node: Node<'a>) -> Vec<Node<'a>> {

@@ -150,7 +150,8 @@ impl<'a> Model<'a> {
         let apps = self.method_calls(Type::Server, "streamable_http_app").into_iter().filter_map(Node::callee);
         let apps = apps.map(|site| Serving { site, server: None, transports: vec![Transport::StreamableHttp] });
         let transports = self.all(Kind::Call).filter_map(|call| {
-            let site = call.callee()?;
+            let site =
+                call.callee().filter(|site| site.name() == "stdio_server" || self.constructed(call).is_some())?;
             let mut types = self.paths(site).filter(|path| sdk::is_sdk_path(path)).map(sdk::type_of);
             let &(_, transport) = types.find_map(|of| LOW_LEVEL.iter().find(|(known, _)| *known == of))?;
             Some(Serving { site, server: None, transports: vec![transport] })

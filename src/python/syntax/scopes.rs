@@ -1,6 +1,7 @@
 //! Which names each scope binds, and where each name is mentioned.
 
 use std::hash::{BuildHasher, Hash};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
 
@@ -14,14 +15,25 @@ pub struct Index {
     by_kind: Vec<Vec<u32>>,
     /// The scope and the hash of each name that a `global` statement lists.
     globals: FxHashSet<(u32, u32)>,
+    /// The hash of each name that is given to `isinstance`.
+    type_tested: FxHashSet<u32>,
+    /// For each node, what `sole_binding` found when it was first asked. Trees outlive a pass, and so does this.
+    sole_bindings: Vec<AtomicU32>,
 }
+
+const NOT_ASKED: u32 = u32::MAX;
+/// The root binds nothing, so its index is free to mean this.
+const NO_SOLE_BINDING: u32 = 0;
 
 fn hash(key: impl Hash) -> u32 {
     FxBuildHasher.hash_one(key) as u32
 }
 
 fn under(list: &[(u32, u32)], key: u32) -> impl DoubleEndedIterator<Item = u32> + Clone {
-    let (start, end) = (list.partition_point(|pair| pair.0 < key), list.partition_point(|pair| pair.0 <= key));
+    let start = list.partition_point(|&(hash, _)| hash < key);
+    let has_many = list.get(start + 1).is_some_and(|&(hash, _)| hash == key);
+    let candidates = if has_many { &list[start..] } else { &list[start..list.len().min(start + 1)] };
+    let end = start + candidates.partition_point(|&(hash, _)| hash == key);
     list[start..end].iter().map(|&(_, index)| index)
 }
 
@@ -36,6 +48,11 @@ impl Index {
             }
             let name = hash(node.name());
             index.mentions.push((name, node.index));
+            if node.name() == "isinstance" {
+                index
+                    .type_tested
+                    .extend(node.call().and_then(|call| call.positional(0)).map(|tested| hash(tested.name())));
+            }
             let mut scope = node.scope();
             let binds = match (node.kind(), node.parent().kind()) {
                 (Kind::Name, declaration @ (Kind::Global | Kind::Nonlocal)) => {
@@ -64,6 +81,7 @@ impl Index {
                 index.bindings.push((hash((home, node.local_name())), node.index));
             }
         }
+        index.sole_bindings = file.entries.iter().map(|_| AtomicU32::new(NOT_ASKED)).collect();
         index.bindings.sort_unstable();
         index.mentions.sort_unstable();
         index
@@ -78,6 +96,11 @@ impl File {
     /// Every node whose `name()` is this, in source order.
     pub fn named<'a>(&'a self, name: &str) -> impl Iterator<Item = Node<'a>> + Clone {
         self.root().named_within(name)
+    }
+
+    /// May the file give this name to `isinstance`?
+    pub fn has_type_test_of(&self, name: &str) -> bool {
+        self.index.type_tested.contains(&hash(name))
     }
 }
 
@@ -97,7 +120,8 @@ impl<'a> Node<'a> {
     /// The scope in which a name is found when it is used here. `None` for a builtin or a star import.
     pub fn scope_of(self, name: &str) -> Option<Self> {
         let (mut scope, mut sees_class) = (self.scope(), true);
-        if self.file.index.globals.contains(&(scope.index, hash(name))) {
+        let globals = &self.file.index.globals;
+        if !globals.is_empty() && globals.contains(&(scope.index, hash(name))) {
             scope = self.file.root();
         }
         loop {
@@ -111,7 +135,26 @@ impl<'a> Node<'a> {
 
     /// Every binding of the variable that this name uses or binds.
     pub fn variable(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        self.scope_of(self.local_name()).into_iter().flat_map(move |scope| scope.bindings(self.local_name()))
+        let name = self.local_name();
+        self.scope_of(name).into_iter().flat_map(move |scope| scope.bindings(name))
+    }
+
+    /// For a name that is read: the one binding of its variable, if there is just one and it reaches this place.
+    pub fn sole_binding(self) -> Option<Self> {
+        if !self.is(Kind::Name) || self.is_stored() {
+            return None;
+        }
+        let cell = &self.file.index.sole_bindings[self.index as usize];
+        let mut index = cell.load(Ordering::Relaxed);
+        if index == NOT_ASKED {
+            let mut bindings = self.variable();
+            let sole = bindings.next().filter(|_| bindings.next().is_none());
+            let is_earlier = |binding: &Self| !binding.is(Kind::Name) || binding.statement().end() <= self.start();
+            let reaches = |binding: &Self| is_earlier(binding) || !self.reaching().is_empty();
+            index = sole.filter(reaches).map_or(NO_SOLE_BINDING, |binding| binding.index);
+            cell.store(index, Ordering::Relaxed);
+        }
+        (index != NO_SOLE_BINDING).then(|| Self::new(self.file, index))
     }
 
     /// The names in this file that read the variable that this node binds.

@@ -134,7 +134,8 @@ impl<'a> Node<'a> {
     pub fn string(self) -> Option<&'a str> {
         let content = self.only(Kind::String)?.entry().name;
         let is_one_piece = content.start() != self.entry().range.start();
-        Some(&self.file.text()[content]).filter(|content| is_one_piece && !content.contains('\\'))
+        Some(&self.file.text()[content])
+            .filter(|content| is_one_piece && memchr::memchr(b'\\', content.as_bytes()).is_none())
     }
 
     /// The keys and values of a dictionary display, without `**` items.
@@ -161,13 +162,13 @@ impl<'a> Node<'a> {
     /// The name after the `as` of an alias.
     pub fn alias_name(self) -> Option<&'a str> {
         let is_renamed = self.is(Kind::Alias) && self.entry().name != self.entry().range;
-        self.text().rsplit(char::is_whitespace).next().filter(|_| is_renamed)
+        is_renamed.then(|| self.text().rsplit(char::is_whitespace).next())?
     }
 
     /// The name that this node binds or mentions in its scope.
     pub fn local_name(self) -> &'a str {
         match self.kind() {
-            Kind::Alias => self.alias_name().or(self.name().split('.').next()).unwrap_or_default(),
+            Kind::Alias => self.alias_name().or_else(|| self.name().split('.').next()).unwrap_or_default(),
             _ => self.name(),
         }
     }

@@ -1,5 +1,7 @@
 //! Old names that no import statement spells: attributes of a module, and names from a star import.
 
+use std::collections::BTreeSet;
+
 use super::{moved, removed, shown, split, strings};
 use crate::finding::Fix;
 use crate::python::model::Value;
@@ -8,11 +10,12 @@ use crate::python::rules::Context;
 use crate::python::sdk;
 use crate::python::syntax::{Kind, Node};
 
-pub fn check(context: &Context) {
+pub fn check<'a>(context: &Context<'a, '_>) {
+    let links = renames::changed_names().into_iter().flat_map(|name| context.model.named(name));
+    let whole_chain = |link: Node<'a>| std::iter::successors(Some(link), |link| link.attribute()).last();
+    let chains = BTreeSet::from_iter(links.filter(|link| link.is(Kind::Attribute)).filter_map(whole_chain));
+    chains.into_iter().for_each(|chain| check_chain(context, chain));
     for &file in context.model.files.iter().filter(|file| file.text().contains("mcp")) {
-        file.all(Kind::Attribute)
-            .filter(|link| link.attribute().is_none())
-            .for_each(|chain| check_chain(context, chain));
         if file.root().bindings("*").next().is_some() {
             let unbound = file.all(Kind::Name).filter(|name| name.scope_of(name.name()).is_none());
             unbound.for_each(|name| check_starred(context, name));
