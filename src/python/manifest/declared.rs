@@ -7,7 +7,7 @@ use super::requirement::{NEW_FASTMCP, Requirement};
 use super::usage::{Code, Fastmcp};
 
 /// Those that are told apart. An older release counts as 2.
-const FASTMCP_MAJORS: RangeInclusive<u64> = 2..=NEW_FASTMCP;
+pub const FASTMCP_MAJORS: RangeInclusive<u64> = 2..=NEW_FASTMCP;
 const LAST_OLD_MINOR: u64 = 30;
 
 #[derive(Clone, Debug, Default)]

@@ -19,7 +19,7 @@ mod usage;
 mod versions;
 
 use crate::finding::{Finding, Problem};
-pub use declared::Declared;
+pub use declared::{Declared, FASTMCP_MAJORS};
 pub use importers::{Files, is_test};
 pub use install::install_command;
 pub use kind::Kind;
