@@ -23,6 +23,8 @@ pub struct Declared {
     pub fastmcp: Option<String>,
     /// A requirement keeps the project on 1.x whatever we write, so its code must not be moved.
     pub held_back: bool,
+    /// The project rules out Python 3.10, so it can have `mcp` 2.4.
+    pub needs_python_3_11: bool,
     fastmcp_bounds: Option<FastmcpBounds>,
     locked_fastmcp: Option<u64>,
 }
@@ -57,6 +59,8 @@ impl Declared {
                 .min(),
             fastmcp: fastmcp.first().map(|requirement| requirement.shown()),
             held_back,
+            needs_python_3_11: !manifests.pythons.is_empty()
+                && manifests.pythons.iter().all(|python| !python.versions.admits_below(&[3, 11])),
             fastmcp_bounds: FastmcpBounds::of(&fastmcp, &sdk),
             locked_fastmcp: locked_fastmcp.map(|locked| locked.release[0].clamp(2, NEW_FASTMCP)).min(),
         }

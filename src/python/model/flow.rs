@@ -64,14 +64,18 @@ impl<'a> Model<'a> {
             return self.callers(function);
         }
         self.named(function.name())
-            .filter(|&it| it.is(Kind::Attribute) && self.run_by(it).contains(&function))
+            .filter(|&read| read.is(Kind::Attribute) && self.run_by(read).contains(&function))
             .collect()
     }
 
     fn context_variable_reads(&self, call: Node<'a>) -> Vec<Node<'a>> {
-        let variables = call.receiver().filter(|_| call.callee_name() == "set").map(|it| self.types(it));
-        let origins = variables.into_iter().flatten().filter(|it| it.of == Type::External("contextvars.ContextVar"));
-        let methods = origins.filter_map(|it| it.origin).flat_map(|it| self.aliases_of(it)).filter_map(Node::attribute);
+        let variables = call.receiver().filter(|_| call.callee_name() == "set").map(|variable| self.types(variable));
+        let origins =
+            variables.into_iter().flatten().filter(|variable| variable.of == Type::External("contextvars.ContextVar"));
+        let methods = origins
+            .filter_map(|variable| variable.origin)
+            .flat_map(|made| self.aliases_of(made))
+            .filter_map(Node::attribute);
         methods.filter(|method| method.name() == "get").filter_map(Node::call).collect()
     }
 }

@@ -18,6 +18,11 @@ async def user(ctx: Context) -> str:
     return ctx.request_context.request.headers["x-user"]
 
 
+@mcp.tool(structured_output=False)
+async def export() -> str:
+    return "x" * 2**21
+
+
 class AsUser(httpx.Auth):
     def auth_flow(self, request: httpx.Request):
         request.headers["x-user"] = "cat"
@@ -45,12 +50,20 @@ async def converse(url):
         assert get_id()
 
 
+async def read_large_result(url):
+    async with streamablehttp_client(url) as (read, write, _), ClientSession(read, write) as session:
+        await session.initialize()
+        assert len((await session.call_tool("export")).content[0].text) == 2**21
+
+
 async def main():
     listener = socket.create_server(("127.0.0.1", 0))
     server = uvicorn.Server(uvicorn.Config(mcp.streamable_http_app(), log_level="error"))
     async with anyio.create_task_group() as tasks:
         tasks.start_soon(server.serve, [listener])
-        await converse(f"http://127.0.0.1:{listener.getsockname()[1]}/mcp")
+        url = f"http://127.0.0.1:{listener.getsockname()[1]}/mcp"
+        await converse(url)
+        await read_large_result(url)
         server.should_exit = True
 
 

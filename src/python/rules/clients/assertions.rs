@@ -15,26 +15,33 @@ const AREAS: [&str; 9] =
 
 pub fn check<'a>(context: &Context<'a, '_>) {
     let model = context.model;
-    let tools = || model.handlers().iter().filter(|it| it.kind == HandlerKind::Tool && it.server.of == Type::MCPServer);
-    let (has_tools, has_json_tools) = (tools().next().is_some(), tools().any(|it| gives_json(model, it.function)));
+    let tools = || {
+        model
+            .handlers()
+            .iter()
+            .filter(|handler| handler.kind == HandlerKind::Tool && handler.server.of == Type::MCPServer)
+    };
+    let (has_tools, has_json_tools) = (tools().next().is_some(), tools().any(|tool| gives_json(model, tool.function)));
     let report = |node: Node, message, help| {
         context.report(Finding::warning(Rule::OutdatedAssertion, node.location(), message).help(help));
     };
-    for assertion in model.all(Kind::Assert).filter(|&it| model.is_test(it)) {
+    for assertion in model.all(Kind::Assert).filter(|&assertion| model.is_test(assertion)) {
         let Some(test) = assertion.children().next() else { continue };
-        let strings = || test.descendants().filter(|it| it.is(Kind::String));
-        let reads = |names: &[&str]| test.descendants().filter_map(Access::of).any(|it| names.contains(&it.name));
+        let strings = || test.descendants().filter(|node| node.is(Kind::String));
+        let reads =
+            |names: &[&str]| test.descendants().filter_map(Access::of).any(|access| names.contains(&access.name));
         let has_own_tools = || assertion.owner().named_within("_tool_manager").next().is_some();
         let reads_schema = || reads(&SCHEMAS) || reads(&["parameters"]) && has_own_tools();
-        if let Some(cap) = strings().find(|&it| is_cap_on_sdk(it)) {
+        if let Some(cap) = strings().find(|&string| is_cap_on_sdk(string)) {
             report(cap, "this test holds `mcp` below 2", "expect the new requirement, or delete the test");
-        } else if let Some(json) = strings().find(|it| has_json_tools && it.text().contains("\": ") && reads(&["text"]))
+        } else if let Some(json) =
+            strings().find(|string| has_json_tools && string.text().contains("\": ") && reads(&["text"]))
         {
             let message = "from mcp 2.4, the JSON text of a tool's result has no spaces or line breaks";
             report(json, message, "compare `json.loads(text)`, or the structured content");
-        } else if let Some(title) = strings().find(|&it| has_tools && is_generated_title(it) && reads_schema()) {
+        } else if let Some(title) = strings().find(|&key| has_tools && is_generated_title(key) && reads_schema()) {
             report(title, "from mcp 2.4, a generated schema has no titles", "expect none");
-        } else if let Some(code) = test.descendants().find(|it| ["-32602", "INVALID_PARAMS"].contains(&it.text()))
+        } else if let Some(code) = test.descendants().find(|node| ["-32602", "INVALID_PARAMS"].contains(&node.text()))
             && follows_unknown_method(assertion)
         {
             report_unknown_method(context, code);
@@ -43,18 +50,20 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     let has_url_handlers = || {
         ["read_resource", "subscribe_resource", "unsubscribe_resource"]
             .iter()
-            .any(|it| !model.method_calls(Type::Server, it).is_empty())
+            .any(|name| !model.method_calls(Type::Server, name).is_empty())
     };
-    let expected =
-        model.named("uri").filter(|it| it.role() == Role::Argument && it.parent().callee_name().starts_with("assert_"));
-    for uri in expected.filter(|&it| model.has_type(it, Type::Uri) && has_url_handlers()) {
+    let expected = model
+        .named("uri")
+        .filter(|uri| uri.role() == Role::Argument && uri.parent().callee_name().starts_with("assert_"));
+    for uri in expected.filter(|&uri| model.has_type(uri, Type::Uri) && has_url_handlers()) {
         let message = "this is a `str` in mcp 2, and a low-level handler is still given an `AnyUrl`";
         report(uri, message, "if the handler's argument is meant, expect `AnyUrl(...)`");
     }
     let below_server = [(Type::ToolManager, "call_tool"), (Type::ServerTool, "run")];
     for call in below_server.into_iter().flat_map(|(of, name)| model.method_calls(of, name)) {
-        let types = call.receiver().map(|it| model.types(it)).unwrap_or_default();
-        let shows_all = |it: &Instance<'a>| explains_tool_errors(context, Instance { of: Type::MCPServer, ..*it });
+        let types = call.receiver().map(|receiver| model.types(receiver)).unwrap_or_default();
+        let shows_all =
+            |holder: &Instance<'a>| explains_tool_errors(context, Instance { of: Type::MCPServer, ..*holder });
         if model.is_test(call) && call.local_ancestors().any(reads_exception) && types.iter().any(shows_all) {
             let message = "mcp 2 hides the text of a tool's exception here, unless it is a `ToolError`";
             report(call, message, "go through the server's `call_tool()`, or read the exception's `__cause__`");
@@ -76,9 +85,10 @@ fn report_unknown_method<'a>(context: &Context<'a, '_>, code: Node<'a>) {
 
 /// Does the SDK write this tool's result as JSON?
 fn gives_json<'a>(model: &Model<'a>, tool: Node<'a>) -> bool {
-    let is_data =
-        |value: &Value| matches!(value, Value::Object { .. }) || value.literal().is_some_and(|it| it.is(Kind::Dict));
-    tool.annotation().is_some_and(|it| it.text().to_lowercase().contains("dict"))
+    let is_data = |value: &Value| {
+        matches!(value, Value::Object { .. }) || value.literal().is_some_and(|display| display.is(Kind::Dict))
+    };
+    tool.annotation().is_some_and(|annotation| annotation.text().to_lowercase().contains("dict"))
         || model.returned(tool).iter().any(is_data)
 }
 
@@ -88,15 +98,16 @@ fn is_cap_on_sdk(string: Node) -> bool {
     };
     let is_sdk = |text: &str| {
         let rest = text.trim_start_matches('^').strip_prefix("mcp");
-        rest.is_some_and(|rest| !rest.starts_with(|it: char| it.is_alphanumeric() || "-_.".contains(it)))
+        rest.is_some_and(|rest| !rest.starts_with(|letter: char| letter.is_alphanumeric() || "-_.".contains(letter)))
     };
     string.string().is_some_and(has_cap) && string.owner().descendants().filter_map(Node::string).any(is_sdk)
 }
 
 /// Is the last request that the test spells out, before this place, for a method that the protocol lacks?
 fn follows_unknown_method(assertion: Node) -> bool {
-    let earlier = assertion.owner().descendants().filter(|it| it.is(Kind::Dict) && it.end() < assertion.start());
-    let last = earlier.filter(|it| it.item("jsonrpc").is_some()).filter_map(|it| it.item("method")).next_back();
+    let earlier = assertion.owner().descendants().filter(|node| node.is(Kind::Dict) && node.end() < assertion.start());
+    let last =
+        earlier.filter(|body| body.item("jsonrpc").is_some()).filter_map(|request| request.item("method")).next_back();
     let area = last.and_then(Node::string).and_then(|method| method.split('/').next());
     area.is_some_and(|area| !AREAS.contains(&area))
 }
@@ -106,10 +117,12 @@ fn is_generated_title(key: Node) -> bool {
     let holder = key.parent();
     key.string() == Some("title")
         && match holder.kind() {
-            Kind::Dict => holder.item("title").is_some_and(|it| it.is(Kind::String)) && holder.item("type").is_some(),
+            Kind::Dict => {
+                holder.item("title").is_some_and(|title| title.is(Kind::String)) && holder.item("type").is_some()
+            }
             Kind::Subscript => {
                 holder.parent().is(Kind::Compare)
-                    && holder.parent().children().any(|it| it.is(Kind::String))
+                    && holder.parent().children().any(|side| side.is(Kind::String))
                     && holder.parent().operator() == "=="
             }
             _ => false,

@@ -16,9 +16,6 @@ const WIDER: [&str; 4] = ["BaseException", "Exception", "MCPError", "McpError"];
 
 pub fn check(context: &Context) {
     let model = context.model;
-    if !model.sdk_mentions(NEW).is_empty() {
-        context.needs_minor(4);
-    }
     if OLD.iter().all(|path| model.named(path.trim_start_matches("anyio.")).next().is_none()) {
         return;
     }

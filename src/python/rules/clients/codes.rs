@@ -11,10 +11,11 @@ pub fn check(context: &Context) {
     for access in
         model.accesses_of(Type::ErrorData, "code").into_iter().chain(model.accesses_of(Type::MCPError, "code"))
     {
-        let copies = access.node.assigned_to().and_then(|it| it.only(Kind::Name)).into_iter().flat_map(Node::reads);
+        let copies =
+            access.node.assigned_to().and_then(|target| target.only(Kind::Name)).into_iter().flat_map(Node::reads);
         for others in copies.chain([access.node]).map(compared_with) {
-            let is_new = |it: &Node| {
-                ["-32001", "-32600"].contains(&it.text()) || model.sdk_mentions("REQUEST_TIMEOUT").contains(it)
+            let is_new = |other: &Node| {
+                ["-32001", "-32600"].contains(&other.text()) || model.sdk_mentions("REQUEST_TIMEOUT").contains(other)
             };
             let has_new = others.iter().any(is_new);
             others.into_iter().filter(|_| !has_new).for_each(|other| check_code(context, other));
@@ -28,7 +29,7 @@ pub fn check(context: &Context) {
 /// Every node of the other sides of a comparison, or of the patterns of a `match`.
 fn compared_with(code: Node<'_>) -> Vec<Node<'_>> {
     let holder = code.parent();
-    let others = holder.children().filter(|&it| it != code);
+    let others = holder.children().filter(|&side| side != code);
     match holder.kind() {
         Kind::Compare => others.flat_map(Node::descendants).collect(),
         Kind::Match => others.filter_map(|case| case.children().next()).flat_map(Node::descendants).collect(),
@@ -54,7 +55,7 @@ fn check_code<'a>(context: &Context<'a, '_>, old: Node<'a>) {
     };
     let mut patch = context.patch();
     // A bare name in a pattern would capture the code, not compare it.
-    let is_pattern = old.local_ancestors().any(|it| it.is(Kind::Pattern));
+    let is_pattern = old.local_ancestors().any(|outer| outer.is(Kind::Pattern));
     let spelled = if is_pattern { number.to_owned() } else { patch.import(old, "mcp.types", name) };
     patch.replace(old, spelled);
     let safety = if context.origin.is_migrating() { safety } else { Safety::Unsafe };
@@ -64,8 +65,8 @@ fn check_code<'a>(context: &Context<'a, '_>, old: Node<'a>) {
 
 fn check_texts(context: &Context) {
     let is_old = |text: &str| text.to_lowercase().starts_with("timed out while waiting");
-    let is_searched = |it: &Node| it.parent().is(Kind::Compare) || it.parent().name() == "match";
-    for text in context.model.all(Kind::String).filter(|it| it.string().is_some_and(is_old)).filter(is_searched) {
+    let is_searched = |text: &Node| text.parent().is(Kind::Compare) || text.parent().name() == "match";
+    for text in context.model.all(Kind::String).filter(|text| text.string().is_some_and(is_old)).filter(is_searched) {
         let message = "mcp 2 words a timeout differently: \"Request 'tools/call' timed out\"";
         let finding = Finding::error(Rule::ClientErrorCode, text.location(), message);
         context.report(finding.help("compare the error's `code` with `mcp.types.REQUEST_TIMEOUT`"));

@@ -14,7 +14,9 @@ pub fn check(context: &Context) {
     let model = context.model;
     for name in LISTINGS {
         let of_session = model.method_calls(Type::ClientSession, name);
-        let is_own = model.named(name).any(|it| !model.is_test(it) && it.parameters().any(|it| it.name() == "cursor"));
+        let is_own = model
+            .named(name)
+            .any(|method| !model.is_test(method) && method.parameters().any(|parameter| parameter.name() == "cursor"));
         for call in model.named(name).filter_map(Node::call) {
             let Some((cursor, object)) = call.argument("cursor", 0).zip(call.receiver()) else { continue };
             let is_likely = || {

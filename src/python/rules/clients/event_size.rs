@@ -10,8 +10,8 @@ use crate::rule::Rule;
 pub const LIMIT: &str = "max_sse_event_size";
 
 /// What connects, and the first minor version in which it takes the limit.
-const CONNECTIONS: [(&str, u64); 4] =
-    [("SseServerParameters", 4), ("StreamableHttpParameters", 3), ("sse_client", 4), ("streamable_http_client", 3)];
+const CONNECTIONS: [(&str, u64); 3] =
+    [("StreamableHttpParameters", 3), ("sse_client", 4), ("streamable_http_client", 3)];
 
 /// Later ones need Python 3.11, which the project may not.
 const LAST_MINOR_FOR_ANY_PYTHON: u64 = 3;
@@ -19,12 +19,11 @@ const LAST_MINOR_FOR_ANY_PYTHON: u64 = 3;
 pub fn check(context: &Context) {
     let model = context.model;
     for (name, minor) in CONNECTIONS {
-        for call in model.sdk_mentions(name).into_iter().filter_map(Node::call) {
-            if call.keyword(LIMIT).is_some() {
-                context.needs_minor(minor);
-            } else if context.origin.is_migrating() && !model.is_test(call) {
-                report(context, call, minor, has_strict_stub(model, name));
-            }
+        let calls = model.sdk_mentions(name).into_iter().filter_map(Node::call);
+        for call in calls.filter(|&call| call.keyword(LIMIT).is_none() && !model.is_test(call)) {
+            let is_installable = minor <= LAST_MINOR_FOR_ANY_PYTHON || context.origin.declared.needs_python_3_11;
+            let is_safe = is_installable && !has_strict_stub(model, name);
+            report(context, call, minor, if is_safe { Safety::Safe } else { Safety::Unsafe });
         }
     }
 }
@@ -38,11 +37,7 @@ fn has_strict_stub<'a>(model: &Model<'a>, name: &str) -> bool {
     stubs.into_iter().filter_map(Value::function).any(|stub| !takes_options(stub))
 }
 
-fn report(context: &Context, call: Node, minor: u64, breaks_test: bool) {
-    let safety = if minor <= LAST_MINOR_FOR_ANY_PYTHON && !breaks_test { Safety::Safe } else { Safety::Unsafe };
-    if safety == Safety::Safe {
-        context.needs_minor(minor);
-    }
+fn report(context: &Context, call: Node, minor: u64, safety: Safety) {
     let fix = Fix::new(safety, [List::of(call).push(format!("{LIMIT}=None")).edit()]);
     let message = "on mcp 2 this connection fails on a result of more than 1 MiB, which mcp 1 read";
     let finding = Finding::warning(Rule::EventSizeLimit, call.callee().unwrap_or(call).location(), message);

@@ -40,12 +40,12 @@ pub fn check_behaviour(context: &Context) {
     httpx_errors::check(context);
     foreign_objects::check(context);
     http_timeout::check(context);
-    event_size::check(context);
     closed::check(context);
     listening::check(context);
     codes::check(context);
     if context.origin.is_migrating() {
         assertions::check(context);
+        event_size::check(context);
         mocks::check(context);
         oauth_records::check(context);
     }

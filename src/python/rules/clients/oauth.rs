@@ -16,10 +16,12 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     handlers.sort_unstable();
     handlers.dedup();
     for handler in handlers {
-        let is_pair =
-            |it: Node<'a>| model.values(it).iter().any(|it| it.literal().is_some_and(|it| it.is(Kind::Tuple)));
-        let results: Vec<_> = handler.executed().filter_map(|it| it.only(Kind::Return)?.value()).collect();
-        let annotation = handler.annotation().filter(|it| it.text().to_lowercase().contains("tuple["));
+        let is_pair = |result: Node<'a>| {
+            model.values(result).iter().any(|value| value.literal().is_some_and(|display| display.is(Kind::Tuple)))
+        };
+        let results: Vec<_> =
+            handler.executed().filter_map(|statement| statement.only(Kind::Return)?.value()).collect();
+        let annotation = handler.annotation().filter(|annotation| annotation.text().to_lowercase().contains("tuple["));
         if annotation.is_none() && !results.iter().copied().any(is_pair) {
             continue;
         }
@@ -43,8 +45,10 @@ pub fn check<'a>(context: &Context<'a, '_>) {
 
 /// The sixth argument was a `timeout` that nothing read, and is now the URL of the client's metadata.
 fn check_timeout<'a>(context: &Context<'a, '_>, call: Node<'a>) {
-    let is_number = |it: Node<'a>| context.model.constant(it).is_some_and(|it| it.text().parse::<f64>().is_ok());
-    let is_timeout = |it: &Node<'a>| is_number(*it) || it.name().to_lowercase().contains("timeout");
+    let is_number = |argument: Node<'a>| {
+        context.model.constant(argument).is_some_and(|constant| constant.text().parse::<f64>().is_ok())
+    };
+    let is_timeout = |argument: &Node<'a>| is_number(*argument) || argument.name().to_lowercase().contains("timeout");
     if let Some(timeout) = call.positional(5).filter(is_timeout) {
         let message = "in mcp 2, `OAuthClientProvider` no longer has a `timeout`";
         let finding =

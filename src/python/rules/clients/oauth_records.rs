@@ -21,13 +21,16 @@ pub fn check(context: &Context) {
     for (class, fields) in URLS {
         for call in calls_of(model, class) {
             let given = fields.iter().filter_map(|field| call.keyword(field)?.value());
-            let urls = given.flat_map(|it| if it.is(Kind::List) { it.children().collect() } else { vec![it] });
+            let urls =
+                given.flat_map(|value| if value.is(Kind::List) { value.children().collect() } else { vec![value] });
             urls.for_each(|url| check_url(context, url));
         }
     }
     calls_of(model, CLIENT).filter(|call| !call.has_unpacked_arguments()).for_each(|call| check_client(context, call));
-    for class in
-        model.sdk_mentions("OAuthClientMetadata").into_iter().filter(|it| it.parent().callee_name() == "isinstance")
+    for class in model
+        .sdk_mentions("OAuthClientMetadata")
+        .into_iter()
+        .filter(|class| class.parent().callee_name() == "isinstance")
     {
         if class.parent().positional(0).is_some_and(|tested| model.has_type(tested, Type::OAuthClientInformationFull)) {
             let message = format!("an `{CLIENT}` is no `OAuthClientMetadata` in mcp 2");
@@ -36,8 +39,8 @@ pub fn check(context: &Context) {
         }
     }
     if model.sdk_mentions("create_auth_routes").len() + model.named("auth_server_provider").count() > 0 {
-        let codes = model.all(Kind::String).filter(|it| it.string() == Some("unauthorized_client"));
-        for code in codes.filter(|it| it.parent().is(Kind::Compare)) {
+        let codes = model.all(Kind::String).filter(|code| code.string() == Some("unauthorized_client"));
+        for code in codes.filter(|code| code.parent().is(Kind::Compare)) {
             let message = "on mcp 2, `/token` answers a client that fails to authenticate with `invalid_client`";
             context.report(Finding::warning(Rule::OauthRecord, code.location(), message).help("accept that code too"));
         }
@@ -64,9 +67,9 @@ fn check_url<'a>(context: &Context<'a, '_>, url: Node<'a>) {
 }
 
 fn check_client(context: &Context, call: Node) {
-    let given = |name| call.keyword(name).and_then(Node::value).filter(|it| !it.is(Kind::None));
-    let needs_secret =
-        given("token_endpoint_auth_method").filter(|it| it.string().is_some_and(|it| it.starts_with("client_secret_")));
+    let given = |name| call.keyword(name).and_then(Node::value).filter(|value| !value.is(Kind::None));
+    let needs_secret = given("token_endpoint_auth_method")
+        .filter(|method| method.string().is_some_and(|name| name.starts_with("client_secret_")));
     if given("client_id").is_none() {
         let finding = Finding::error(Rule::OauthRecord, call.location(), "mcp 2 refuses a client with no `client_id`");
         context.report(finding.help("pass one, or use `OAuthClientMetadata` for a client that is yet to register"));

@@ -16,11 +16,11 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     if model.named("timedelta").next().is_none() {
         return;
     }
-    let keywords = KEYWORDS.into_iter().flat_map(|name| model.named(name)).filter(|it| it.is(Kind::Keyword));
+    let keywords = KEYWORDS.into_iter().flat_map(|name| model.named(name)).filter(|node| node.is(Kind::Keyword));
     let is_for_sdk = |keyword: &Node<'a>| {
         let call = keyword.parent();
         model.constructed(call).is_some()
-            || call.receiver().is_some_and(|it| model.has_type(it, Type::ClientSession))
+            || call.receiver().is_some_and(|receiver| model.has_type(receiver, Type::ClientSession))
             || call.receiver().is_some() && model.run_by(call).is_empty() && !call.callee_name().starts_with("assert")
     };
     let mut given: Vec<_> = keywords.filter(is_for_sdk).filter_map(Node::value).collect();
@@ -47,12 +47,15 @@ pub fn check<'a>(context: &Context<'a, '_>) {
 fn check_value<'a>(context: &Context<'a, '_>, value: Node<'a>, is_tested: bool) {
     let model = context.model;
     if value.is(Kind::Conditional) {
-        return value.children().filter(|it| it.role() != Role::Test).for_each(|it| check_value(context, it, true));
+        return value
+            .children()
+            .filter(|part| part.role() != Role::Test)
+            .for_each(|branch| check_value(context, branch, true));
     }
     if !is_timedelta(model, value) {
         return;
     }
-    let is_made = |it: Node<'a>| it.callee_name() == "timedelta";
+    let is_made = |node: Node<'a>| node.callee_name() == "timedelta";
     let is_surely_set = is_tested
         || matches!(value.kind(), Kind::Call | Kind::BooleanOperation | Kind::Binary)
         || model.sole_value(value).is_some_and(is_made);
@@ -67,8 +70,9 @@ fn check_value<'a>(context: &Context<'a, '_>, value: Node<'a>, is_tested: bool) 
 }
 
 pub fn is_timedelta<'a>(model: &Model<'a>, value: Node<'a>) -> bool {
-    let is_sum =
-        value.is(Kind::Binary) && value.operator() != "/" && value.children().any(|it| is_timedelta(model, it));
+    let is_sum = value.is(Kind::Binary)
+        && value.operator() != "/"
+        && value.children().any(|operand| is_timedelta(model, operand));
     is_sum || model.has_type(value, Type::External("datetime.timedelta"))
 }
 

@@ -39,6 +39,36 @@ pub fn check(context: &Context) {
             report(context, list, HeaderList::Forwarding, Severity::Warning, effects.is_empty());
         }
     }
+    check_single_copies(context);
+}
+
+/// A relay with no list, which copies the session's header from the request that it got to the one that it sends.
+fn check_single_copies<'a>(context: &Context<'a, '_>) {
+    let model = context.model;
+    let keys = literals::mentions(model, header::SESSION);
+    let is_of_request = |read: &Node<'a>| {
+        let mut messages = read.named_within("headers").filter_map(Node::object);
+        messages
+            .any(|message| message.variable().any(|binding| !binding.is(Kind::Name)) && !is_response(model, message))
+    };
+    for read in keys.iter().copied().filter_map(literals::read_with).filter(is_of_request) {
+        let (function, copies) = (read.owner(), model.spread([read], |_| None));
+        let is_copied = |key: &&Node<'a>| {
+            key.owner() == function && literals::written_under(**key).is_some_and(|value| copies.contains(&value))
+        };
+        let Some(key) = keys.iter().find(is_copied) else { continue };
+        let sends = |call: Node| {
+            ["post", "request", "stream"].contains(&call.callee_name()) && call.keyword("headers").is_some()
+        };
+        let spelled = header::REQUIRED.into_iter().filter(|name| !literals::spellings(model, name).is_empty());
+        let missing = header::missing_from(&Vec::from_iter(spelled));
+        if function.executed().any(sends) && missing.contains(&header::METHOD) {
+            let mut finding =
+                findings::header_list(Severity::Warning, key.location(), HeaderList::Forwarding, &missing);
+            finding.message = finding.message.replacen("this list", "this choice of headers", 1);
+            context.report(finding);
+        }
+    }
 }
 
 fn cors_lists<'a>(model: &Model<'a>) -> Vec<Node<'a>> {

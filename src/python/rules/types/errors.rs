@@ -15,7 +15,9 @@ pub fn check(context: &Context) {
     for call in model.constructions(Type::MCPError) {
         check_call(context, call, 0);
     }
-    for method in model.named("__init__").filter(|it| it.object().is_some_and(|it| model.names_sdk(it, Type::MCPError)))
+    for method in model
+        .named("__init__")
+        .filter(|method| method.object().is_some_and(|class| model.names_sdk(class, Type::MCPError)))
     {
         method.call().into_iter().for_each(|call| check_call(context, call, 1));
     }
@@ -25,8 +27,10 @@ pub fn check(context: &Context) {
         }
     }
     for access in model.accesses_of(Type::MCPError, "args").into_iter().filter(|_| context.origin.is_migrating()) {
-        let first =
-            access.node.parent_as(Role::Object).filter(|it| it.child(Role::Key).is_some_and(|it| it.text() == "0"));
+        let first = access
+            .node
+            .parent_as(Role::Object)
+            .filter(|subscript| subscript.child(Role::Key).is_some_and(|index| index.text() == "0"));
         if let Some(first) = first {
             let fix = Fix::safe([first.location().replace(format!("{}.error.message", access.object.text()))]);
             let message = "the first of an `MCPError`'s `args` is its code in mcp 2, not its message";
@@ -56,7 +60,7 @@ fn check_call<'a>(context: &Context<'a, '_>, call: Node<'a>, skipped: usize) {
         patch.add(unwrapped(call, argument, given));
     } else if call.callee_name() != "__init__" {
         patch.add(call.name_location().insert_before(".from_error_data"));
-    } else if given.descendants().all(|it| matches!(it.kind(), Kind::Name | Kind::Attribute)) {
+    } else if given.descendants().all(|part| matches!(part.kind(), Kind::Name | Kind::Attribute)) {
         let mut list = List::of(call);
         list.remove(argument);
         for part in PARTS {
@@ -73,9 +77,12 @@ fn check_call<'a>(context: &Context<'a, '_>, call: Node<'a>, skipped: usize) {
 }
 
 fn is_plain_error_data<'a>(model: &Model<'a>, given: Node<'a>) -> bool {
-    let is_sdk_class = |it: Node<'a>| model.paths(it).any(|it| sdk::is_sdk_path(it) && it.ends_with(".ErrorData"));
+    let is_sdk_class =
+        |class: Node<'a>| model.paths(class).any(|path| sdk::is_sdk_path(path) && path.ends_with(".ErrorData"));
     given.callee().is_some_and(is_sdk_class)
-        && given.children_as(Role::Argument).all(|it| it.is(Kind::Keyword) && PARTS.contains(&it.name()))
+        && given
+            .children_as(Role::Argument)
+            .all(|argument| argument.is(Kind::Keyword) && PARTS.contains(&argument.name()))
 }
 
 /// The inner call's arguments in the place of that call, laid out as they were.
@@ -102,14 +109,16 @@ fn unwrapped<'a>(call: Node<'a>, argument: Node<'a>, inner: Node<'a>) -> Edit {
 fn check_store<'a>(context: &Context<'a, '_>, access: Access<'a>) {
     let (model, store) = (context.model, access.node);
     let class = store.function().and_then(Node::class);
-    if class
-        .is_some_and(|it| model.own_lineage(it).any(|it| it.bindings(access.name).any(|it| it.assigned().is_some())))
-    {
+    if class.is_some_and(|class| {
+        model.own_lineage(class).any(|base| base.bindings(access.name).any(|binding| binding.assigned().is_some()))
+    }) {
         return;
     }
     let repeats_argument = store.assigned().is_some_and(|value| {
-        let mut keywords = store.owner().named_within(access.name).filter(|it| it.is(Kind::Keyword));
-        keywords.any(|it| it.parent().callee_name() == "__init__" && it.value().map(Node::text) == Some(value.text()))
+        let mut keywords = store.owner().named_within(access.name).filter(|node| node.is(Kind::Keyword));
+        keywords.any(|keyword| {
+            keyword.parent().callee_name() == "__init__" && keyword.value().map(Node::text) == Some(value.text())
+        })
     });
     let mut patch = context.patch();
     patch.remove_statement(store.statement());

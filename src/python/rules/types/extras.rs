@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use super::entries::{entries_of, entries_of_call, forwarding_function, key_name, unpacked_mappings};
 use crate::finding::{Finding, Safety};
-use crate::python::model::{Model, Value};
+use crate::python::model::{Access, Model, Value};
 use crate::python::patch::List;
 use crate::python::rules::Context;
 use crate::python::sdk::{self, Given, Type, snake_case};
-use crate::python::syntax::{Kind, Node, Passing, Role};
+use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 
 /// These still keep what they do not know.
@@ -23,18 +24,26 @@ pub fn check(context: &Context) {
     let model = context.model;
     let mut search = Search { model, dropped: BTreeMap::new() };
     for call in model.all(Kind::Call).filter(|call| call.keywords().next().is_some()) {
-        let is_subclass = || model.values_of(call.callee()).iter().any(|callee| !matches!(callee, Value::External(_)));
-        if let Some(made) = model.constructed(call).filter(|&made| is_closed(made) && !is_subclass()) {
-            search.entries(&[made], entries_of_call(model, call));
-            check_unseen_mapping(context, call, made);
-        }
+        let Some(made) = model.constructed(call).filter(|&made| is_closed(made)) else { continue };
+        let mut entries = entries_of_call(model, call);
+        entries.retain(|&(key, _)| !is_taken_by_subclass(model, call, key_name(key)));
+        search.entries(&[made], entries);
+        check_unseen_data(context, made, unpacked_mappings(call));
     }
     for method in model.named("model_validate") {
-        let class =
-            method.object().into_iter().flat_map(|class| model.paths(class)).find(|path| sdk::is_sdk_path(path));
-        if let Some((class, data)) = class.zip(method.call().and_then(|call| call.positional(0))) {
-            search.data(&[sdk::type_of(class)], data);
+        let Some((made, call)) = named_class(model, method).zip(method.call()) else { continue };
+        call.positional(0).into_iter().for_each(|data| search.data(&[made], data));
+        check_unseen_data(context, made, call.positional(0).into_iter());
+    }
+    for method in model.named("model_construct") {
+        if let Some((made, call)) = named_class(model, method).filter(|&made| is_closed(made)).zip(method.call()) {
+            search.entries(&[made], entries_of_call(model, call));
         }
+    }
+    for method in model.named("model_copy") {
+        let update = method.call().and_then(|call| call.keyword("update"));
+        let copied = method.object().map(|object| closed_models(model, object)).unwrap_or_default();
+        update.into_iter().for_each(|update| search.data(&copied, update));
     }
     for (method, made) in REGISTRATIONS {
         for keyword in model.method_calls(Type::MCPServer, method).iter().filter_map(|call| call.keyword("annotations"))
@@ -44,6 +53,35 @@ pub fn check(context: &Context) {
     }
     search.dropped.into_iter().for_each(|(key, made)| report_key(context, key, made));
     check_stores(context);
+    check_reads(context);
+}
+
+/// For `Tool.method`, the model.
+fn named_class<'a>(model: &Model<'a>, method: Node<'a>) -> Option<Type<'a>> {
+    model.paths(method.object()?).find(|path| sdk::is_sdk_path(path)).map(sdk::type_of)
+}
+
+/// A subclass of the project's may declare the field, or allow any.
+fn is_taken_by_subclass<'a>(model: &Model<'a>, call: Node<'a>, name: &str) -> bool {
+    let takes_it = |class: Node<'a>| {
+        let has_alias = class.descendants().any(|part| part.string() == Some(name));
+        has_alias
+            || class.keyword("extra").is_some()
+            || [name, "model_config", "Config"].iter().any(|bound| class.bindings(bound).next().is_some())
+    };
+    model.values_of(call.callee()).into_iter().any(|callee| match callee {
+        Value::Class(class) => model.own_lineage(class).any(takes_it),
+        other => other.path().is_none(),
+    })
+}
+
+/// The models that an expression may be, if it can be nothing else and all of them drop what they do not declare.
+fn closed_models<'a>(model: &Model<'a>, object: Node<'a>) -> Vec<Type<'a>> {
+    let closed = |value: &Value<'a>| match value {
+        Value::Instance(instance) if is_closed(instance.of) => Some(instance.of),
+        _ => None,
+    };
+    model.values(object).iter().map(closed).collect::<Option<_>>().unwrap_or_default()
 }
 
 /// Finds the keys that no model takes, in the data that models are made of.
@@ -79,62 +117,11 @@ impl<'a> Search<'a, '_> {
     }
 }
 
-/// The name of a keyword, or the text of a key. Empty if the key is computed.
-fn key_name(key: Node<'_>) -> &str {
-    if key.is(Kind::Keyword) { key.name() } else { key.string().unwrap_or_default() }
-}
-
-/// The keys and values of a display or of `dict(...)`, with those that are stored in it later.
-fn entries_of<'a>(model: &Model<'a>, mapping: Value<'a>) -> Vec<(Node<'a>, Node<'a>)> {
-    let is_mapping = |made: &Node<'a>| made.is(Kind::Dict) || model.is_call_of(*made, &["builtins.dict"]);
-    let Some(made) = mapping.origin().filter(is_mapping) else { return Vec::new() };
-    let stores = model.aliases_of(made).into_iter().map(Node::parent);
-    let stored = stores.filter_map(|store| store.child(Role::Key).zip(store.assigned()));
-    let removed: Vec<_> = removed_keys(model, made).collect();
-    let entries = made.items().chain(named_arguments(made)).chain(stored);
-    entries.filter(|&(key, _)| !removed.contains(&key_name(key))).collect()
-}
-
-/// The keys that are popped from a mapping, or deleted, under any of its names.
-fn removed_keys<'a>(model: &Model<'a>, made: Node<'a>) -> impl Iterator<Item = &'a str> {
-    let popped = model.named("pop").filter_map(|method| method.object().zip(method.call()?.positional(0)));
-    let targets = model.all(Kind::Delete).flat_map(Node::children);
-    let deleted = targets.filter_map(|target| target.object().zip(target.child(Role::Key)));
-    let is_made = move |mapping: Node<'a>| model.values(mapping).iter().any(|value| value.origin() == Some(made));
-    popped.chain(deleted).filter_map(move |(mapping, key)| key.string().filter(|_| is_made(mapping)))
-}
-
-fn named_arguments(call: Node<'_>) -> impl Iterator<Item = (Node<'_>, Node<'_>)> {
-    call.keywords().filter(|keyword| !keyword.name().is_empty()).filter_map(|keyword| Some((keyword, keyword.value()?)))
-}
-
-fn unpacked_mappings(call: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    call.keywords().filter(|keyword| keyword.name().is_empty()).filter_map(Node::value)
-}
-
-/// The keywords of a call, with those that `**mapping` and a forwarded `**kwargs` give.
-fn entries_of_call<'a>(model: &Model<'a>, call: Node<'a>) -> Vec<(Node<'a>, Node<'a>)> {
-    let mut entries: Vec<_> = named_arguments(call).collect();
-    for mapping in unpacked_mappings(call) {
-        entries.extend(model.values(mapping).iter().flat_map(|&value| entries_of(model, value)));
-        let Some(function) = forwarding_function(mapping) else { continue };
-        let is_forwarded = |(key, _): &(Node, Node)| function.parameters().all(|named| named.name() != key.name());
-        entries.extend(model.callers(function).into_iter().flat_map(named_arguments).filter(is_forwarded));
-    }
-    entries
-}
-
-/// The function whose `**kwargs` this is, if it does nothing else with them.
-fn forwarding_function(mapping: Node<'_>) -> Option<Node<'_>> {
-    let parameter = mapping.only(Kind::Name)?.variable().next()?.only(Kind::Parameter)?;
-    (parameter.passing() == Passing::Kwargs && parameter.reads().count() == 1).then(|| parameter.scope())
-}
-
 /// A server that builds what it lists from data that the source does not show, such as a JSON file.
-fn check_unseen_mapping<'a>(context: &Context<'a, '_>, call: Node<'a>, made: Type<'a>) {
+fn check_unseen_data<'a>(context: &Context<'a, '_>, made: Type<'a>, mappings: impl Iterator<Item = Node<'a>>) {
     let model = context.model;
     let is_listed = matches!(made, Type::Prompt | Type::Resource | Type::Tool | Type::ToolAnnotations);
-    if !is_listed || !context.origin.is_migrating() || model.is_test(call) || model.handlers().is_empty() {
+    if !is_listed || !context.origin.is_migrating() || model.handlers().is_empty() {
         return;
     }
     let is_seen = |mapping: Node<'a>| {
@@ -144,7 +131,7 @@ fn check_unseen_mapping<'a>(context: &Context<'a, '_>, call: Node<'a>, made: Typ
             || forwarding_function(mapping).is_some()
             || model.values(mapping).iter().any(is_display)
     };
-    if let Some(mapping) = unpacked_mappings(call).find(|&mapping| !is_seen(mapping)) {
+    for mapping in mappings.filter(|&mapping| !model.is_test(mapping) && !is_seen(mapping)) {
         let message = format!("cannot tell whether this has keys that `{made}` lacks, which mcp 2 no longer sends");
         let finding = Finding::undecided(Rule::DroppedField, mapping.location(), message);
         context.report(finding.help("if a client reads such a key, send it in `_meta={...}`"));
@@ -166,16 +153,25 @@ fn report_key<'a>(context: &Context<'a, '_>, key: Node<'a>, made: Type<'a>) {
 
 fn check_stores(context: &Context) {
     let model = context.model;
-    for store in model.all(Kind::Attribute).filter(|node| node.is_stored() && !node.name().starts_with('_')) {
-        let lacks_field = |value: &Value| match value {
-            Value::Instance(instance) => is_closed(instance.of) && !is_known(instance.of, store.name()),
-            _ => false,
-        };
-        let values = model.values_of(store.object());
-        if !values.is_empty() && values.iter().all(lacks_field) {
-            let message = format!("mcp 2 refuses `{}`, which is no field of this model", store.name());
+    let is_store = |access: &Access| access.node.is_stored() || access.node.callee_name() == "setattr";
+    for store in model.accesses().filter(is_store).filter(|store| !store.name.starts_with('_')) {
+        let holders = closed_models(model, store.object);
+        if !holders.is_empty() && !holders.iter().any(|&holder| is_known(holder, store.name)) {
+            let message = format!("mcp 2 refuses `{}`, which is no field of this model", store.name);
             context.report(Finding::error(Rule::DroppedField, store.name_location(), message).help(HELP));
         }
+    }
+}
+
+fn check_reads(context: &Context) {
+    let model = context.model;
+    let reads =
+        ["model_extra", "__pydantic_extra__"].into_iter().flat_map(|name| model.named(name)).filter_map(Access::of);
+    for read in reads.filter(|read| !closed_models(model, read.object).is_empty()) {
+        let message =
+            format!("`{}` is always `None` in mcp 2, whose models drop the fields that they do not declare", read.name);
+        let finding = Finding::error(Rule::DroppedField, read.name_location(), message);
+        context.report(finding.help("have the other side send the values in `_meta`, and read `meta`"));
     }
 }
 

@@ -40,8 +40,8 @@ pub fn check(context: &Context) {
 
 fn report<'a>(context: &Context<'a, '_>, subscript: Node<'a>, kept: &[Node<'a>], fails: bool) {
     let class = subscript.object().unwrap_or(subscript);
-    let says_nothing = kept.iter().all(|it| it.is(Kind::None) || it.name() == "Any");
-    let texts: Vec<_> = kept.iter().map(|it| it.text()).collect();
+    let says_nothing = kept.iter().all(|parameter| parameter.is(Kind::None) || parameter.name() == "Any");
+    let texts: Vec<_> = kept.iter().map(|parameter| parameter.text()).collect();
     let brackets = if says_nothing { String::new() } else { format!("[{}]", texts.join(", ")) };
     let mut patch = context.patch();
     patch.add(subscript.file.source.at(class.end()..subscript.end()).replace(&brackets));
@@ -54,10 +54,14 @@ fn report<'a>(context: &Context<'a, '_>, subscript: Node<'a>, kept: &[Node<'a>],
 
 fn is_session<'a>(model: &Model<'a>, parameter: Node<'a>) -> bool {
     let types = model.annotated(parameter).into_iter().flat_map(|value| model.instances(value));
-    types.into_iter().any(|it| [Type::ServerSession, Type::ServerSessionT, Type::ClientSession].contains(&it.of))
+    types
+        .into_iter()
+        .any(|instance| [Type::ServerSession, Type::ServerSessionT, Type::ClientSession].contains(&instance.of))
 }
 
 fn is_typed_context<'a>(model: &Model<'a>, annotation: Node<'a>) -> bool {
     let mut parts = model.sole_value(annotation).unwrap_or(annotation).descendants();
-    parts.any(|part| part.is(Kind::Subscript) && part.object().is_some_and(|it| model.names_sdk(it, Type::Context)))
+    parts.any(|part| {
+        part.is(Kind::Subscript) && part.object().is_some_and(|class| model.names_sdk(class, Type::Context))
+    })
 }

@@ -36,10 +36,11 @@ pub fn check(context: &Context) {
 
 /// The `ValueError` of the nearest block that catches one, unless the new exception is caught by then.
 fn value_error_around(call: Node<'_>) -> Option<Node<'_>> {
-    let blocks = call.local_ancestors().filter(|block| block.body().any(|it| it.contains(call)));
+    let blocks = call.local_ancestors().filter(|block| block.body().any(|statement| statement.contains(call)));
     let caught = blocks.map(|block| caught_by(block).into_iter().flat_map(Node::descendants).collect::<Vec<_>>());
-    let old = |classes: &[Node<'_>]| classes.iter().position(|it| it.name() == "ValueError");
-    let has_new =
-        |classes: &[Node]| classes.iter().any(|it| ["ResourceError", "ResourceNotFoundError"].contains(&it.name()));
+    let old = |classes: &[Node<'_>]| classes.iter().position(|class| class.name() == "ValueError");
+    let has_new = |classes: &[Node]| {
+        classes.iter().any(|class| ["ResourceError", "ResourceNotFoundError"].contains(&class.name()))
+    };
     caught.take_while(|classes| !has_new(classes)).find_map(|classes| Some(classes[old(&classes)?]))
 }

@@ -13,8 +13,8 @@ const TOKEN: &str = "progressToken";
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let may_be_meta = |it: &Access| it.name == TOKEN || speaks_of_meta(it.object);
-    for access in model.accesses().filter(may_be_meta).filter(|it| !DICTIONARY_METHODS.contains(&it.name)) {
+    let may_be_meta = |access: &Access| access.name == TOKEN || speaks_of_meta(access.object);
+    for access in model.accesses().filter(may_be_meta).filter(|access| !DICTIONARY_METHODS.contains(&access.name)) {
         let is_meta = is_typed(model, access) || context.origin.is_migrating() && is_of_request_meta(model, access);
         if is_meta && !is_also_read_as_dictionary(access) {
             let message = format!("`meta` is a dictionary in mcp 2, with no attribute `{}`", access.name);
@@ -34,12 +34,13 @@ pub fn check(context: &Context) {
 /// Spares the model a question about every attribute in the project.
 fn speaks_of_meta(object: Node) -> bool {
     let bindings = object.only(Kind::Name).into_iter().flat_map(Node::variable);
-    let sources = bindings.filter_map(|it| it.assigned().or(it.annotation())).flat_map(Node::descendants);
-    sources.chain([object]).any(|it| it.name().contains("meta") || it.name().ends_with("Meta"))
+    let sources =
+        bindings.filter_map(|binding| binding.assigned().or(binding.annotation())).flat_map(Node::descendants);
+    sources.chain([object]).any(|source| source.name().contains("meta") || source.name().ends_with("Meta"))
 }
 
 fn is_typed<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
-    model.types(access.object).iter().any(|it| matches!(it.of, Type::RequestMeta | Type::NotificationMeta))
+    model.types(access.object).iter().any(|instance| matches!(instance.of, Type::RequestMeta | Type::NotificationMeta))
 }
 
 pub fn is_of_request_meta<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
@@ -52,7 +53,7 @@ pub fn is_of_request_meta<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
 /// Code that asks whether it has a dictionary suits both generations.
 fn is_also_read_as_dictionary(access: Access) -> bool {
     let mut tests = access.node.owner().named_within("isinstance").filter_map(Node::call);
-    tests.any(|test| test.positional(0).is_some_and(|it| it.text() == access.object.text()))
+    tests.any(|test| test.positional(0).is_some_and(|tested| tested.text() == access.object.text()))
 }
 
 fn key_of(name: &str) -> &str {
@@ -78,7 +79,10 @@ fn fix<'a>(context: &Context<'a, '_>, access: Access<'a>) -> Option<Fix> {
         ("", _) => patch.add(tail.replace(format!("[{key}]"))),
         // These two also took the `None` of a request without metadata.
         ("getattr", _) => {
-            let default = node.positional(2).filter(|it| !it.is(Kind::None)).map(|it| format!(", {}", it.text()));
+            let default = node
+                .positional(2)
+                .filter(|default| !default.is(Kind::None))
+                .map(|default| format!(", {}", default.text()));
             patch.replace(node, format!("({meta} or {{}}).get({key}{})", default.unwrap_or_default()));
         }
         ("hasattr", _) => patch.replace(node, format!("({key} in ({meta} or {{}}))")),

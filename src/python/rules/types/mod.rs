@@ -2,6 +2,7 @@
 
 mod doubles;
 mod dumps;
+mod entries;
 mod errors;
 mod extras;
 mod fields;

@@ -23,7 +23,7 @@ pub fn check(context: &Context) {
         // A subclass may declare more fields.
         for call in context.model.sdk_mentions(class.name()).into_iter().filter_map(Node::call) {
             let is_known = |name: &str| name.is_empty() || SHARED.contains(&name) || fields.contains(&name);
-            for stray in call.keywords().filter(|it| !is_known(it.name())) {
+            for stray in call.keywords().filter(|keyword| !is_known(keyword.name())) {
                 let message = format!("`{class}` refuses `{}` in mcp 2, where 1.x ignored it", stray.name());
                 let finding = Finding::error(Rule::ResourceClass, stray.name_location(), message).help("remove it");
                 context.report(finding.fix(Fix::safe([List::of(call).remove(stray).edit()])));
@@ -49,7 +49,7 @@ fn check_file<'a>(context: &Context<'a, '_>, call: Node<'a>) {
     }
     let Some(given) = call.keyword("mime_type").and_then(Node::value) else { return };
     let is_text_now = |mime: &str| {
-        !mime.starts_with("text/") && ["/json", "+json", "/xml", "+xml"].iter().any(|it| mime.ends_with(it))
+        !mime.starts_with("text/") && ["/json", "+json", "/xml", "+xml"].iter().any(|ending| mime.ends_with(ending))
     };
     if context.origin.is_migrating()
         && call.keyword("encoding").is_none()

@@ -16,13 +16,15 @@ pub fn check(context: &Context) {
         .into_iter()
         .chain(model.sdk_mentions("Elicit").into_iter().filter_map(Node::call));
     let schemas = model.values_of(questions.filter_map(|call| call.argument("schema", 1)));
-    let classes = schemas.into_iter().filter_map(|it| if let Value::Class(class) = it { Some(class) } else { None });
+    let classes =
+        schemas.into_iter().filter_map(|schema| if let Value::Class(class) = schema { Some(class) } else { None });
     let mut fields: Vec<_> = classes.flat_map(|class| model.own_lineage(class)).flat_map(Node::body).collect();
     fields.sort_unstable();
     fields.dedup();
     // The project may spell the schema of a field out.
-    for field in
-        fields.into_iter().filter(|it| it.is(Kind::Assign) && it.named_within("json_schema_extra").next().is_none())
+    for field in fields
+        .into_iter()
+        .filter(|field| field.is(Kind::Assign) && field.named_within("json_schema_extra").next().is_none())
     {
         let Some(annotation) = field.annotation() else { continue };
         let (message, help) = match alternatives(annotation)[..] {
@@ -32,7 +34,9 @@ pub fn check(context: &Context) {
             ),
             ref several
                 if several.len() > 1
-                    && several.iter().all(|&it| PRIMITIVES.contains(&it.name()) || is_list_of_strings(it)) =>
+                    && several
+                        .iter()
+                        .all(|&member| PRIMITIVES.contains(&member.name()) || is_list_of_strings(member)) =>
             {
                 ("mcp 2 refuses a form with a field of several types", "choose one type")
             }
@@ -47,7 +51,7 @@ fn alternatives(annotation: Node<'_>) -> Vec<Node<'_>> {
     match annotation.kind() {
         Kind::None => Vec::new(),
         Kind::Binary | Kind::Tuple => annotation.children().flat_map(alternatives).collect(),
-        Kind::Subscript if annotation.object().is_some_and(|it| ["Optional", "Union"].contains(&it.name())) => {
+        Kind::Subscript if annotation.object().is_some_and(|head| ["Optional", "Union"].contains(&head.name())) => {
             annotation.child(Role::Key).into_iter().flat_map(alternatives).collect()
         }
         _ => vec![annotation],
@@ -55,6 +59,6 @@ fn alternatives(annotation: Node<'_>) -> Vec<Node<'_>> {
 }
 
 fn is_list_of_strings(annotation: Node) -> bool {
-    annotation.object().is_some_and(|it| ["List", "Sequence", "list"].contains(&it.name()))
-        && annotation.child(Role::Key).is_some_and(|it| it.name() == "str")
+    annotation.object().is_some_and(|head| ["List", "Sequence", "list"].contains(&head.name()))
+        && annotation.child(Role::Key).is_some_and(|element| element.name() == "str")
 }

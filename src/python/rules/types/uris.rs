@@ -28,14 +28,16 @@ pub fn check(context: &Context) {
         }
     }
     check_keys(context);
-    for comparison in model.all(Kind::Compare).filter(|it| ["uri", "Url"].iter().any(|word| it.text().contains(word))) {
+    for comparison in
+        model.all(Kind::Compare).filter(|comparison| ["uri", "Url"].iter().any(|word| comparison.text().contains(word)))
+    {
         let sides = comparison.children();
         let holds_uris = |side| {
             model
                 .values(side)
                 .iter()
-                .flat_map(|&it| model.held(it))
-                .any(|it| model.instances(it).iter().any(|it| it.of == Type::Uri))
+                .flat_map(|&whole| model.held(whole))
+                .any(|element| model.instances(element).iter().any(|instance| instance.of == Type::Uri))
         };
         let is_equality = ["==", "!="].contains(&comparison.operator());
         if sides.clone().any(|side| if is_equality { is_sdk_uri(model, side) } else { holds_uris(side) }) {
@@ -49,10 +51,10 @@ pub fn check(context: &Context) {
 /// A URL object that is looked up in a dictionary whose keys are the URIs of models.
 fn check_keys(context: &Context) {
     let model = context.model;
-    let uris = model.named("uri").filter(|&it| it.role() == Role::Key && is_sdk_uri(model, it));
+    let uris = model.named("uri").filter(|&key| key.role() == Role::Key && is_sdk_uri(model, key));
     let (stores, displays): (Vec<_>, Vec<_>) = uris.partition(|key| key.parent().is(Kind::Subscript));
-    let stored_in =
-        model.values_of(stores.into_iter().map(Node::parent).filter(|it| it.is_stored()).filter_map(Node::object));
+    let stored_in = model
+        .values_of(stores.into_iter().map(Node::parent).filter(|store| store.is_stored()).filter_map(Node::object));
     let mut tables: Vec<_> =
         displays.into_iter().map(Node::parent).chain(stored_in.into_iter().filter_map(Value::origin)).collect();
     tables.sort_unstable();
@@ -60,14 +62,15 @@ fn check_keys(context: &Context) {
     if tables.is_empty() {
         return;
     }
-    let subscripts = model.all(Kind::Subscript).filter_map(|it| it.object().zip(it.child(Role::Key)));
-    let gets = model.named("get").filter_map(|it| it.object().zip(it.call()?.positional(0)));
+    let subscripts =
+        model.all(Kind::Subscript).filter_map(|subscript| subscript.object().zip(subscript.child(Role::Key)));
+    let gets = model.named("get").filter_map(|method| method.object().zip(method.call()?.positional(0)));
     let tests = model
         .all(Kind::Compare)
-        .filter(|it| it.operator().ends_with("in"))
-        .filter_map(|it| it.children().last().zip(it.children().next()));
+        .filter(|test| test.operator().ends_with("in"))
+        .filter_map(|test| test.children().last().zip(test.children().next()));
     for (table, key) in subscripts.chain(gets).chain(tests) {
-        if model.values(table).iter().any(|it| it.origin().is_some_and(|it| tables.contains(&it)))
+        if model.values(table).iter().any(|value| value.origin().is_some_and(|made| tables.contains(&made)))
             && !is_sdk_uri(model, key)
             && is_url(model, key, 4)
         {
@@ -96,10 +99,12 @@ fn given_uris<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
             || made == Type::ServerResource
             || CLASSES.iter().any(|(class, _)| *class == made)
     };
-    let keywords = model.named("uri").filter(|it| it.is(Kind::Keyword));
-    let fields = keywords.filter(|it| model.constructed(it.parent()).is_some_and(takes_str)).filter_map(Node::value);
-    let calls =
-        [Type::ClientSession, Type::Client].into_iter().flat_map(|of| TAKE_A_URI.map(|it| model.method_calls(of, it)));
+    let keywords = model.named("uri").filter(|node| node.is(Kind::Keyword));
+    let fields =
+        keywords.filter(|keyword| model.constructed(keyword.parent()).is_some_and(takes_str)).filter_map(Node::value);
+    let calls = [Type::ClientSession, Type::Client]
+        .into_iter()
+        .flat_map(|of| TAKE_A_URI.map(|method| model.method_calls(of, method)));
     let mut given: Vec<_> = fields.chain(calls.flatten().filter_map(|call| call.argument("uri", 0))).collect();
     given.sort_unstable();
     given.dedup();
@@ -115,20 +120,18 @@ fn is_url<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
     let is_given_url = |parameter: Node<'a>| {
         let takes_url = |kind| matches!(kind, HandlerKind::LowLevel(name) if TAKE_A_URI.contains(&name));
         let mut handlers = model.handlers_of(parameter.scope()).iter();
-        handlers.any(|it| takes_url(it.kind) && TAKE_A_URI.contains(&it.registration.callee_name()))
-            || depth > 0 && model.passed(parameter).into_iter().any(|it| is_url(model, it, depth - 1))
+        handlers.any(|handler| takes_url(handler.kind) && TAKE_A_URI.contains(&handler.registration.callee_name()))
+            || depth > 0 && model.passed(parameter).into_iter().any(|argument| is_url(model, argument, depth - 1))
     };
     let bindings = node.only(Kind::Name).map(Node::reaching).unwrap_or_default();
-    model
-        .types(node)
-        .iter()
-        .any(|it| it.of.external_path().is_some_and(|path| path.starts_with("pydantic") && path.ends_with("Url")))
-        || bindings.into_iter().filter(|it| it.is(Kind::Parameter)).any(is_given_url)
+    model.types(node).iter().any(|instance| {
+        instance.of.external_path().is_some_and(|path| path.starts_with("pydantic") && path.ends_with("Url"))
+    }) || bindings.into_iter().filter(|binding| binding.is(Kind::Parameter)).any(is_given_url)
 }
 
 fn report_url<'a>(context: &Context<'a, '_>, url: Node<'a>, message: &str) {
     let mut patch = context.patch();
-    match url.positional(0).filter(|it| url.callee_name() == "AnyUrl" && it.string().is_some_and(is_normal)) {
+    match url.positional(0).filter(|text| url.callee_name() == "AnyUrl" && text.string().is_some_and(is_normal)) {
         Some(text) => patch.replace(url, text.text()),
         None => patch.wrap(url, "str(", ")"),
     }

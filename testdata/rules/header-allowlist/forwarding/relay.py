@@ -25,3 +25,15 @@ def shown(headers):
 
 def theirs(headers):
     return {name: value for name, value in headers.items() if name not in OURS}
+
+
+async def by_hand(request, client: httpx.AsyncClient):
+    headers = {"content-type": "application/json"}
+    if session := request.headers.get("mcp-session-id"):
+        headers["mcp-session-id"] = session  #~ header-allowlist
+    return await client.post("/mcp", headers=headers, content=await request.body())
+
+
+async def as_client(client: httpx.AsyncClient):
+    opened = await client.post("/mcp")
+    return await client.post("/mcp", headers={"mcp-session-id": opened.headers["mcp-session-id"]})

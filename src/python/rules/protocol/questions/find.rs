@@ -78,14 +78,16 @@ fn guessed<'a>(model: &Model<'a>) -> Vec<Question<'a>> {
     let has_server = !model.handlers().is_empty() || !model.servings().is_empty();
     let guess = |method: Access<'a>| {
         let of = if method.object.name().ends_with("session") { Type::ServerSession } else { Type::Context };
-        let &(.., topic) = METHODS.iter().find(|it| it.0 == of && it.1 == method.name && it.2 != Topic::Other)?;
-        let is_own = model.named(method.name).any(|it| it.class().is_some() && !model.is_test(it));
+        let &(.., topic) = METHODS
+            .iter()
+            .find(|&&(holder, name, topic)| holder == of && name == method.name && topic != Topic::Other)?;
+        let is_own = model.named(method.name).any(|node| node.class().is_some() && !model.is_test(node));
         let is_named_so = ["ctx", "context", "session"].iter().any(|name| method.object.name().ends_with(name));
         let is_likely = has_server && members::is_unknown(model, method.object) && (is_named_so || !is_own);
         let is_ambiguous = is_own && topic == Topic::Sampling;
         (is_likely && !is_ambiguous).then_some(Question { method, topic, receiver: Receiver::Guessed })
     };
-    members::reads(model, &METHODS.map(|it| it.1)).into_iter().filter_map(guess).collect()
+    members::reads(model, &METHODS.map(|(_, name, _)| name)).into_iter().filter_map(guess).collect()
 }
 
 /// `callable(ctx.elicit)` and the like ask nothing.

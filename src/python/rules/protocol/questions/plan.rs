@@ -29,8 +29,10 @@ pub struct Askers<'a> {
 
 impl<'a> Askers<'a> {
     pub fn of(model: &Model<'a>, questions: &[Question<'a>]) -> Self {
-        let mut pending: Vec<_> =
-            questions.iter().map(|&it| Site { callee: it.method.node, asked: Asked::Client(it) }).collect();
+        let mut pending: Vec<_> = questions
+            .iter()
+            .map(|&question| Site { callee: question.method.node, asked: Asked::Client(question) })
+            .collect();
         let mut sites: BTreeMap<_, Vec<_>> = BTreeMap::new();
         while let Some(site) = pending.pop() {
             let function = site.callee.owner();
@@ -66,8 +68,9 @@ impl<'a> Askers<'a> {
             } else {
                 check_helper(model, function, sites)
             };
-            let helpers =
-                sites.iter().filter_map(|site| if let Asked::Helper(it) = site.asked { Some(it) } else { None });
+            let helpers = sites
+                .iter()
+                .filter_map(|site| if let Asked::Helper(helper) = site.asked { Some(helper) } else { None });
             group.extend(callers?.into_iter().chain(helpers).filter(|&other| seen.insert(other)));
         }
         Ok(group)
@@ -81,7 +84,7 @@ pub fn is_tool<'a>(model: &Model<'a>, function: Node<'a>) -> bool {
 fn check_signature(function: Node) -> Result<(), Obstacle> {
     let is_variadic = |parameter: &Node| matches!(parameter.passing(), Passing::Args | Passing::Kwargs);
     let has_slash = || function.is(Kind::Function) && List::of(function).codes().any(|code| code == "/");
-    let is_plain = function.is(Kind::Function) && !has_slash() && !function.executed().any(|it| it.is(Kind::Yield));
+    let is_plain = function.is(Kind::Function) && !has_slash() && !function.executed().any(|part| part.is(Kind::Yield));
     refuse(function.class().and(Some(function)), "a resolver cannot be given this method's `self`")?;
     refuse((!is_plain).then_some(function), "a resolver can only stand in for part of a plain function")?;
     refuse(function.parameters().find(is_variadic), "a resolver takes only named arguments")?;
@@ -90,20 +93,24 @@ fn check_signature(function: Node) -> Result<(), Obstacle> {
 
 fn check_tool<'a>(model: &Model<'a>, tool: Node<'a>) -> Result<(), Obstacle<'a>> {
     let handlers = model.handlers_of(tool);
-    let other = handlers.iter().find(|it| it.kind != HandlerKind::Tool || it.server.of != Type::MCPServer);
+    let other =
+        handlers.iter().find(|handler| handler.kind != HandlerKind::Tool || handler.server.of != Type::MCPServer);
     refuse(other.map(|handler| handler.site), "only a tool of `MCPServer` can have a resolver")?;
     let is_registration = |node: &Node<'a>| handlers.iter().any(|handler| handler.site == *node);
-    refuse(tool.decorators().find(|it| !is_registration(it)), "a resolver would run before this decorator does")?;
-    let caller = model.references(tool).into_iter().find(|it| !is_registration(it));
+    refuse(
+        tool.decorators().find(|decorator| !is_registration(decorator)),
+        "a resolver would run before this decorator does",
+    )?;
+    let caller = model.references(tool).into_iter().find(|reference| !is_registration(reference));
     refuse(caller, "the tool is used directly here, where nothing would run a resolver")?;
     check_signature(tool)?;
-    let returned = tool.annotation().and_then(|it| it.named_within("InputRequiredResult").next());
+    let returned = tool.annotation().and_then(|annotation| annotation.named_within("InputRequiredResult").next());
     refuse(returned, "a tool that returns its own questions cannot have a resolver too")?;
     let renames = ["alias", "validation_alias"].into_iter();
     let renamed =
-        renames.filter_map(|name| tool.parameter_list()?.named_within(name).find(|it| it.is(Kind::Keyword))).next();
+        renames.filter_map(|name| tool.parameter_list()?.named_within(name).find(|node| node.is(Kind::Keyword))).next();
     refuse(renamed, "a resolver takes an argument by its Python name")?;
-    let marker = tool.parameter_list().and_then(|it| it.named_within("Resolve").next());
+    let marker = tool.parameter_list().and_then(|parameters| parameters.named_within("Resolve").next());
     refuse(marker, "the new resolver must be ordered with this one")
 }
 
@@ -114,10 +121,10 @@ fn check_helper<'a>(model: &Model<'a>, helper: Node<'a>, sites: &[Site<'a>]) -> 
     refuse(sites.get(1).map(|site| site.callee), "each question of this helper needs a resolver of its own")?;
     let references = model.references(helper);
     refuse(references.is_empty().then_some(helper), "no tool is known to call this")?;
-    let test = references.iter().copied().find(|&it| model.is_test(it));
+    let test = references.iter().copied().find(|&reference| model.is_test(reference));
     // A test that patches the helper names it in a string.
-    let is_patch = |it: &Node<'a>| {
-        model.is_test(*it) && it.string().is_some_and(|it| it.rsplit('.').next() == Some(helper.name()))
+    let is_patch = |string: &Node<'a>| {
+        model.is_test(*string) && string.string().is_some_and(|path| path.rsplit('.').next() == Some(helper.name()))
     };
     refuse(test.or_else(|| model.all(Kind::String).find(is_patch)), "this test relies on the helper asking")?;
     Ok(references.into_iter().map(Node::owner).collect())
@@ -134,8 +141,8 @@ impl<'a> Site<'a> {
 
     /// The operands of `and` and `or` that decide whether the question is asked, outermost first.
     pub fn guards(self) -> Vec<Node<'a>> {
-        let operations = self.awaited().ancestors().take_while(|it| it.kind().is_expression());
-        let operands = operations.filter(|it| it.is(Kind::BooleanOperation)).flat_map(Node::children);
+        let operations = self.awaited().ancestors().take_while(|outer| outer.kind().is_expression());
+        let operands = operations.filter(|outer| outer.is(Kind::BooleanOperation)).flat_map(Node::children);
         let mut guards: Vec<_> = operands.filter(|operand| operand.end() <= self.awaited().start()).collect();
         guards.sort_unstable();
         guards
@@ -147,7 +154,10 @@ impl<'a> Site<'a> {
             (!is_awaited).then_some(self.callee.parent()),
             "a resolver can only replace a call that is awaited on the spot",
         )?;
-        refuse(Some(self.call()).filter(|it| it.has_unpacked_arguments()), "these arguments are not known one by one")?;
+        refuse(
+            Some(self.call()).filter(|call| call.has_unpacked_arguments()),
+            "these arguments are not known one by one",
+        )?;
         let statement = self.callee.statement();
         for holder in statement.local_ancestors().skip(1) {
             match holder.kind() {
@@ -156,7 +166,7 @@ impl<'a> Site<'a> {
                 _ => refuse(Some(holder), "a resolver would ask outside this block")?,
             }
         }
-        let is_early = self.awaited().ancestors().take_while(|&it| it != statement).all(is_evaluated_first);
+        let is_early = self.awaited().ancestors().take_while(|&part| part != statement).all(is_evaluated_first);
         let starts_line =
             statement.start() == statement.file.source.line_at(statement.start()).start + statement.indentation().len();
         refuse(
@@ -178,7 +188,7 @@ impl<'a> Site<'a> {
             "this is not known to be the SDK's own object",
         )?;
         let is_class = |schema: Node<'a>| {
-            !schema.is(Kind::Dict) && !model.values(schema).iter().any(|it| matches!(it, Value::Literal(_)))
+            !schema.is(Kind::Dict) && !model.values(schema).iter().any(|value| matches!(value, Value::Literal(_)))
         };
         match question.topic {
             Topic::Sampling | Topic::Roots => Ok(()),

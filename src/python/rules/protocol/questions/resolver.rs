@@ -29,7 +29,7 @@ impl<'a> Slice<'a> {
     ) -> Result<Self, Obstacle<'a>> {
         let prefix = Prefix::before(site.callee.owner(), site.callee.statement());
         let guards = site.guards();
-        let own = site.call().children_as(Role::Argument).filter(|it| it.name() != "related_request_id");
+        let own = site.call().children_as(Role::Argument).filter(|argument| argument.name() != "related_request_id");
         prefix
             .run
             .iter()
@@ -37,8 +37,8 @@ impl<'a> Slice<'a> {
             .copied()
             .chain(site.call().receiver())
             .chain(own)
-            .try_for_each(|it| effects.examine(it))?;
-        if let Some(&exit) = prefix.run.iter().find(|it| it.is(Kind::Return)) {
+            .try_for_each(|part| effects.examine(part))?;
+        if let Some(&exit) = prefix.run.iter().find(|statement| statement.is(Kind::Return)) {
             return Err(Obstacle::new(exit, "a resolver cannot tell whether this returns or is caught"));
         }
         let mut slice =
@@ -71,16 +71,16 @@ impl<'a> Slice<'a> {
             .callee
             .owner()
             .descendants()
-            .filter(|it| it.kind().is_statement() && it.end() <= self.site.callee.start());
-        let is_exit = |it: &Node<'a>| self.prefix.exits.iter().flatten().any(|exit| exit.contains(*it));
+            .filter(|node| node.kind().is_statement() && node.end() <= self.site.callee.start());
+        let is_exit = |statement: &Node<'a>| self.prefix.exits.iter().flatten().any(|exit| exit.contains(*statement));
         let mut candidates: Vec<Node<'a>> = Vec::new();
-        for statement in earlier.rev().filter(|it| !is_exit(it)) {
+        for statement in earlier.rev().filter(|statement| !is_exit(statement)) {
             let is_idle = match statement.kind() {
-                Kind::If => statement.descendants().skip(1).all(|it| {
-                    if it.kind().is_statement() {
-                        candidates.contains(&it)
+                Kind::If => statement.descendants().skip(1).all(|part| {
+                    if part.kind().is_statement() {
+                        candidates.contains(&part)
                     } else {
-                        it.role() != Role::Test || cannot_raise(it)
+                        part.role() != Role::Test || cannot_raise(part)
                     }
                 }),
                 _ => self.prefix.run.contains(&statement) && self.is_idle(model, statement),
@@ -90,7 +90,9 @@ impl<'a> Slice<'a> {
         self.dropped = candidates;
         loop {
             let is_needed = |statement: &Node<'a>| match statement.kind() {
-                Kind::If => statement.descendants().any(|it| it.kind().is_statement() && !self.dropped.contains(&it)),
+                Kind::If => {
+                    statement.descendants().any(|part| part.kind().is_statement() && !self.dropped.contains(&part))
+                }
                 _ => bound_by(*statement).any(|binding| self.needs(binding)),
             };
             let Some(position) = self.dropped.iter().position(is_needed) else { return };
@@ -103,11 +105,12 @@ impl<'a> Slice<'a> {
         match statement.kind() {
             Kind::Class | Kind::Function | Kind::Global | Kind::Import | Kind::ImportFrom | Kind::Nonlocal => true,
             Kind::Assign => {
-                statement.children_as(Role::Target).all(|it| it.is(Kind::Name)) && value.is_none_or(cannot_raise)
+                statement.children_as(Role::Target).all(|target| target.is(Kind::Name))
+                    && value.is_none_or(cannot_raise)
             }
             Kind::ExpressionStatement => {
                 statement.is_docstring()
-                    || value.is_some_and(|it| effects::log_audience(model, it.without_await()).is_some())
+                    || value.is_some_and(|call| effects::log_audience(model, call.without_await()).is_some())
             }
             _ => false,
         }
@@ -127,7 +130,7 @@ impl<'a> Slice<'a> {
     pub fn body(&self, model: &Model<'a>, answered: &[Edit], question: &str) -> String {
         let (statement, function) = (self.site.callee.statement(), self.site.callee.owner());
         let (source, unit) = (&statement.file.source, indent_unit(statement));
-        let first = function.body().find(|it| !it.is_docstring()).unwrap_or(statement);
+        let first = function.body().find(|statement| !statement.is_docstring()).unwrap_or(statement);
         let mut patch = Patch::new(model);
         for exit in &self.prefix.exits {
             patch.add(source.at(exit[0].start()..exit[exit.len() - 1].end()).replace("return None"));
@@ -161,9 +164,10 @@ impl<'a> Slice<'a> {
 /// The names that a simple statement binds.
 pub fn bound_by(statement: Node) -> impl Iterator<Item = Node> {
     let is_definition = matches!(statement.kind(), Kind::Class | Kind::Function);
-    let parts = statement.children().filter(move |it| {
+    let parts = statement.children().filter(move |part| {
         !is_definition
-            && (it.is(Kind::Alias) || it.is(Kind::Name) && it.role() != Role::Value && it.role() != Role::Annotation)
+            && (part.is(Kind::Alias)
+                || part.is(Kind::Name) && part.role() != Role::Value && part.role() != Role::Annotation)
     });
     parts.chain(is_definition.then_some(statement))
 }
@@ -181,8 +185,10 @@ fn cannot_raise(expression: Node) -> bool {
 
 /// A range of a text with the edits that start in it. An edit inside another is left out.
 fn spliced(text: &str, range: std::ops::Range<usize>, edits: &[Edit]) -> String {
-    let mut edits: Vec<_> =
-        edits.iter().filter(|it| it.location.range.end > range.start && it.location.range.start < range.end).collect();
+    let mut edits: Vec<_> = edits
+        .iter()
+        .filter(|edit| edit.location.range.end > range.start && edit.location.range.start < range.end)
+        .collect();
     edits.sort_by_key(|edit| (edit.location.range.start, std::cmp::Reverse(edit.location.range.end)));
     let (mut written, mut done) = (String::new(), range.start);
     for edit in edits {

@@ -83,13 +83,14 @@ impl<'a> Rewrite<'a, '_> {
         }
         remove_dead_code(function, &mut progress)?;
         let is_tool = is_tool(self.model, function);
-        let is_removed =
-            |&it: &Node<'a>| is_dead(it, &progress.spent) && (!is_tool || self.model.has_type(it, Type::Context));
+        let is_removed = |&parameter: &Node<'a>| {
+            is_dead(parameter, &progress.spent) && (!is_tool || self.model.has_type(parameter, Type::Context))
+        };
         let removed: Vec<_> = function.parameters().filter(is_removed).collect();
         self.patch.add(spelling::signature(
             function,
             &removed,
-            progress.answers.iter().map(|it| it.declaration.as_str()),
+            progress.answers.iter().map(|answer| answer.declaration.as_str()),
         ));
         let is_copied = |node| progress.slices.iter().any(|slice| slice.holds(node));
         self.patch.add(spelling::placed(self.model, function, &progress.resolvers, is_copied)?);
@@ -110,8 +111,11 @@ impl<'a> Rewrite<'a, '_> {
             (Some(helper), _) => {
                 let twin =
                     spelling::twin_at(&mut self.patch, site.callee, helper.site.callee.owner(), &helper.resolver)?;
-                let given: Vec<_> =
-                    helper.needed.iter().filter_map(|&it| Some((it, model.passed_by(call, it)?))).collect();
+                let given: Vec<_> = helper
+                    .needed
+                    .iter()
+                    .filter_map(|&parameter| Some((parameter, model.passed_by(call, parameter)?)))
+                    .collect();
                 let question = spelling::twin_call(call, &twin, &given);
                 (helper.shape.given(model, call), given.into_iter().map(|(_, argument)| argument).collect(), question)
             }
@@ -124,8 +128,8 @@ impl<'a> Rewrite<'a, '_> {
         };
         let slice = Slice::of(model, &mut self.effects, site, &arguments, &progress.spent)?;
         let is_tool = is_tool(model, function);
-        let name =
-            own_variable(site).map_or_else(|| fresh_name(function, &progress.answers), |it| it.name().to_owned());
+        let name = own_variable(site)
+            .map_or_else(|| fresh_name(function, &progress.answers), |variable| variable.name().to_owned());
         let wanted = if is_tool {
             format!("_ask_{}_{name}", function.name().trim_start_matches('_'))
         } else {
@@ -133,12 +137,20 @@ impl<'a> Rewrite<'a, '_> {
         };
         let resolver = free_name(function, &wanted);
         let may_not_ask = slice.may_not_ask() || helper.is_some_and(|helper| helper.may_not_ask);
-        let needed: Vec<_> = function.parameters().filter(|&it| slice.needs(it)).collect();
+        let needed: Vec<_> = function.parameters().filter(|&parameter| slice.needs(parameter)).collect();
         // Taking the earlier answers, read or not, keeps the questions in order.
-        let earlier = progress.answers.iter().filter(|it| slice.runs(it.site.callee)).map(|it| it.declaration.clone());
-        let star = (!is_tool && needed.iter().any(|it| it.passing() == Passing::KeywordOnly)).then(|| "*".to_owned());
-        let parameters: Vec<_> =
-            star.into_iter().chain(needed.iter().map(|&it| spelling::parameter(it, !is_tool))).chain(earlier).collect();
+        let earlier = progress
+            .answers
+            .iter()
+            .filter(|answer| slice.runs(answer.site.callee))
+            .map(|answer| answer.declaration.clone());
+        let star = (!is_tool && needed.iter().any(|parameter| parameter.passing() == Passing::KeywordOnly))
+            .then(|| "*".to_owned());
+        let parameters: Vec<_> = star
+            .into_iter()
+            .chain(needed.iter().map(|&parameter| spelling::parameter(parameter, !is_tool)))
+            .chain(earlier)
+            .collect();
         let returns = shape.marker_type(&mut self.patch, function) + if may_not_ask { " | None" } else { "" };
         let mut removals = Patch::new(model);
         removals.remove_statements(&progress.removed);
@@ -179,8 +191,9 @@ fn own_variable(site: Site) -> Option<Node> {
 }
 
 fn fresh_name(function: Node, answers: &[Answer]) -> String {
-    let is_free =
-        |name: &String| function.named_within(name).next().is_none() && answers.iter().all(|it| it.name != *name);
+    let is_free = |name: &String| {
+        function.named_within(name).next().is_none() && answers.iter().all(|answer| answer.name != *name)
+    };
     let names =
         ["answer", "reply"].map(str::to_owned).into_iter().chain((2..).map(|number| format!("answer_{number}")));
     names.into_iter().find(is_free).unwrap_or_default()
@@ -194,15 +207,19 @@ fn is_dead<'a>(binding: Node<'a>, spent: &[Node<'a>]) -> bool {
 
 /// Removes the definitions that only the questions used.
 fn remove_dead_code<'a>(function: Node<'a>, progress: &mut Progress<'a>) -> Result<(), Obstacle<'a>> {
-    let statements = function.descendants().filter(|it| it.scope() == function && it.kind().is_statement());
+    let statements = function.descendants().filter(|node| node.scope() == function && node.kind().is_statement());
     for statement in statements.rev() {
         let is_moved = progress.slices.iter().any(|slice| slice.runs(statement));
         let is_definition = matches!(statement.kind(), Kind::Class | Kind::Import | Kind::ImportFrom)
-            || statement.is(Kind::Assign) && statement.children_as(Role::Target).all(|it| it.is(Kind::Name));
+            || statement.is(Kind::Assign) && statement.children_as(Role::Target).all(|target| target.is(Kind::Name));
         // An assignment in a `try` may be there to raise.
-        let is_tried = statement.local_ancestors().any(|it| it.is(Kind::Try));
-        let asks = statement.descendants().any(|it| it.is(Kind::Await));
-        if is_moved && is_definition && !is_tried && !asks && bound_by(statement).all(|it| is_dead(it, &progress.spent))
+        let is_tried = statement.local_ancestors().any(|outer| outer.is(Kind::Try));
+        let asks = statement.descendants().any(|part| part.is(Kind::Await));
+        if is_moved
+            && is_definition
+            && !is_tried
+            && !asks
+            && bound_by(statement).all(|binding| is_dead(binding, &progress.spent))
         {
             progress.spent.push(statement);
             progress.removed.push(statement);

@@ -58,7 +58,7 @@ impl<'a> Shape<'a> {
             Some(routing) => format!("({})", List::of(call).remove(routing).edit().text),
             None => call.name_location().text().to_owned(),
         };
-        (call.children_as(Role::Argument).filter(|&it| Some(it) != routing).collect(), marker + &written)
+        (call.children_as(Role::Argument).filter(|&argument| Some(argument) != routing).collect(), marker + &written)
     }
 
     pub fn marker_type(self, patch: &mut Patch<'a, '_>, function: Node<'a>) -> String {
@@ -91,13 +91,16 @@ impl<'a> Shape<'a> {
         let (model, at) = (patch.model, anchor(patch.model, function));
         let is_visible = |schema: &Node<'a>| {
             let mut bindings = at.scope_of(schema.name()).into_iter().flat_map(|scope| scope.bindings(schema.name()));
-            let is_same = |it: Node<'a>| {
-                let is_ready = it.end() <= at.start() && !it.is_type_checking_only();
-                is_ready && matches!(model.values(it), [Value::Class(_)]) && model.values(it) == model.values(*schema)
+            let is_same = |binding: Node<'a>| {
+                let is_ready = binding.end() <= at.start() && !binding.is_type_checking_only();
+                is_ready
+                    && matches!(model.values(binding), [Value::Class(_)])
+                    && model.values(binding) == model.values(*schema)
             };
             bindings.next().is_some_and(is_same) && bindings.next().is_none()
         };
-        let name = schema.and_then(|it| it.only(Kind::Name)).filter(is_visible).map(|it| it.name().to_owned());
+        let name =
+            schema.and_then(|schema| schema.only(Kind::Name)).filter(is_visible).map(|class| class.name().to_owned());
         format!("[{}]", name.unwrap_or_else(|| patch.import(at, "typing", "Any")))
     }
 }
@@ -105,7 +108,7 @@ impl<'a> Shape<'a> {
 /// The statement before which a function's resolvers go. The SDK evaluates postponed annotations in the module, so
 /// the resolvers of a nested tool must be there.
 fn anchor<'a>(model: &Model<'a>, function: Node<'a>) -> Node<'a> {
-    let is_postponed = function.file.root().bindings("annotations").any(|it| it.parent().name() == "__future__");
+    let is_postponed = function.file.root().bindings("annotations").any(|alias| alias.parent().name() == "__future__");
     let is_hoisted = is_postponed && function.function().is_some() && super::plan::is_tool(model, function);
     if is_hoisted { function.top_statement() } else { function }
 }
@@ -123,13 +126,16 @@ pub fn placed<'a>(
     let mut text = resolvers.join(gap) + gap;
     if at != function {
         let must_stay = |node: Node<'a>| match node.kind() {
-            Kind::Name => node.scope_of(node.name()).is_some_and(|it| it.is(Kind::Function) && !function.contains(it)),
+            Kind::Name => {
+                node.scope_of(node.name()).is_some_and(|scope| scope.is(Kind::Function) && !function.contains(scope))
+            }
             Kind::String | Kind::FString => {
-                node.text().contains('\n') && ["\"\"\"", "'''", "\\\n"].iter().any(|it| node.text().contains(it))
+                node.text().contains('\n') && ["\"\"\"", "'''", "\\\n"].iter().any(|mark| node.text().contains(mark))
             }
             _ => false,
         };
-        let namesake = function.file.named(function.name()).find(|&it| it.is(Kind::Function) && it != function);
+        let namesake =
+            function.file.named(function.name()).find(|&other| other.is(Kind::Function) && other != function);
         if let Some(node) = function.descendants().find(|&node| copied(node) && must_stay(node)).or(namesake) {
             return Err(Obstacle::new(
                 node,
@@ -174,9 +180,9 @@ pub fn parameter(parameter: Node, keeps_default: bool) -> String {
 /// The function's parameters, less `removed`, then the answers.
 pub fn signature<'a, 't>(function: Node<'a>, removed: &[Node<'a>], answers: impl Iterator<Item = &'t str>) -> Edit {
     let mut list = List::of(function);
-    let mut kept = function.parameters().filter(|it| !removed.contains(it));
+    let mut kept = function.parameters().filter(|parameter| !removed.contains(parameter));
     removed.iter().for_each(|&parameter| _ = list.remove(parameter));
-    let has_star = function.parameters().any(|it| it.passing() == Passing::KeywordOnly);
+    let has_star = function.parameters().any(|parameter| parameter.passing() == Passing::KeywordOnly);
     if !has_star && kept.any(|parameter| parameter.value().is_some()) {
         list.push("*");
     }
@@ -203,7 +209,7 @@ pub fn twin_at<'a>(
     let is_home = |module: Value<'a>| matches!(module, Value::Module(place) if place.file == Some(helper.file.path()));
     let spelled = match (callee.object(), &callee.variable().collect::<Vec<_>>()[..]) {
         (Some(module), _) => {
-            model.values(module).iter().all(|&it| is_home(it)).then(|| format!("{}.{twin}", module.text()))
+            model.values(module).iter().all(|&value| is_home(value)).then(|| format!("{}.{twin}", module.text()))
         }
         (None, &[binding]) if binding == helper => Some(twin.to_owned()),
         (None, &[alias]) if alias.parent().is(Kind::ImportFrom) && !callee.owner().contains(alias) => {
