@@ -2,9 +2,7 @@
 
 use std::sync::Arc;
 
-use similar::{Algorithm, DiffTag};
-
-use super::{Node, Tree};
+use super::{Node, Tree, diff};
 use crate::finding::Edit;
 use crate::source::Source;
 
@@ -38,13 +36,8 @@ pub fn edits_towards(source: &Arc<Source>, new_text: &str) -> Vec<Edit> {
         return Vec::new();
     }
     let [old_lines, new_lines] = [source.text(), new_text].map(|text| Vec::from_iter(text.split_inclusive('\n')));
-    let (mut edits, mut start) = (Vec::new(), 0);
-    for operation in similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines) {
-        let end = start + old_lines[operation.old_range()].iter().map(|line| line.len()).sum::<usize>();
-        if operation.tag() != DiffTag::Equal {
-            edits.push(source.at(start..end).replace(new_lines[operation.new_range()].concat()));
-        }
-        start = end;
-    }
-    edits
+    let starts = old_lines.iter().scan(0, |end, line| Some(std::mem::replace(end, *end + line.len())));
+    let starts = Vec::from_iter(starts.chain([source.text().len()]));
+    let edit = |diff::Hunk { old, new }| source.at(starts[old.start]..starts[old.end]).replace(new_lines[new].concat());
+    diff::hunks(&old_lines, &new_lines).into_iter().map(edit).collect()
 }

@@ -2,6 +2,7 @@
 //! and indented lines.
 
 mod cache;
+pub mod diff;
 pub mod layout;
 pub mod list;
 mod node;

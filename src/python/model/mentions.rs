@@ -35,7 +35,7 @@ impl<'a> Model<'a> {
     }
 
     /// False for an attribute that cannot give a function, a class or an object of the project.
-    pub(super) fn may_be_own(&self, expression: Node<'a>) -> bool {
+    pub fn may_be_own(&self, expression: Node<'a>) -> bool {
         let is_defined = |name: &Name| name.is_data || name.is_function;
         !expression.is(Kind::Attribute) || self.mentions().get(expression.name()).is_some_and(is_defined)
     }

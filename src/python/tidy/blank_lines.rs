@@ -2,7 +2,8 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use super::document::{Document, Hunk, Line};
+use super::document::{Document, Line};
+use crate::tree::diff::Hunk;
 
 pub fn adjust(old: &Document, new: &mut Document, hunks: &[Hunk]) {
     for hunk in hunks {

@@ -4,9 +4,10 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::document::{Document, Hunk, Line};
+use super::document::{Document, Line};
 use crate::python::sdk::support_file::SCRIPT_COMMENT;
 use crate::python::syntax::File;
+use crate::tree::diff::Hunk;
 
 /// Comments that start so are for a tool, and mean something else on another line.
 const DIRECTIVES: [&str; 11] =

@@ -1,11 +1,9 @@
 //! A file as a list of logical lines, which can be changed and moved without parsing it again.
 
 use std::borrow::Cow;
-use std::ops::Range;
-
-use similar::{Algorithm, DiffTag};
 
 use crate::python::syntax::File;
+use crate::tree::diff::{self, Hunk};
 
 pub struct Document<'a> {
     pub lines: Vec<Line<'a>>,
@@ -20,12 +18,6 @@ pub struct Line<'a> {
     /// With its indentation and the comment after it, and without the last line end.
     pub code: Cow<'a, str>,
     pub opens_block: bool,
-}
-
-/// Neighbouring lines of the old document, and those that the new one has in their place. Either may be empty.
-pub struct Hunk {
-    pub old: Range<usize>,
-    pub new: Range<usize>,
 }
 
 impl<'a> Document<'a> {
@@ -56,18 +48,7 @@ impl<'a> Document<'a> {
     pub fn hunks_since(&self, old: &Document) -> Vec<Hunk> {
         let old_codes = Vec::from_iter(old.lines.iter().map(|line| &*line.code));
         let new_codes = Vec::from_iter(self.lines.iter().map(|line| &*line.code));
-        let mut hunks = Vec::new();
-        // The ranges of an operation are only reliable on the side on which it has lines, so count.
-        let (mut old_start, mut new_start) = (0, 0);
-        for operation in similar::capture_diff_slices(Algorithm::Patience, &old_codes, &new_codes) {
-            let old = old_start..old_start + operation.old_range().len();
-            let new = new_start..new_start + operation.new_range().len();
-            (old_start, new_start) = (old.end, new.end);
-            if operation.tag() != DiffTag::Equal {
-                hunks.push(Hunk { old, new });
-            }
-        }
-        hunks
+        diff::hunks(&old_codes, &new_codes)
     }
 }
 

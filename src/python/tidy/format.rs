@@ -5,10 +5,11 @@
 
 use ruff_python_formatter::{MagicTrailingComma, PyFormatOptions, QuoteStyle, format_module_source};
 
-use super::document::{Document, Hunk, Line};
+use super::document::{Document, Line};
 use super::settings::Settings;
 use crate::python::patch::{indent_unit, prefers_single_quotes};
 use crate::python::syntax::File;
+use crate::tree::diff::Hunk;
 
 /// The line lengths to choose from in a project that sets none.
 const COMMON_WIDTHS: [u16; 4] = [88, 100, 110, 120];

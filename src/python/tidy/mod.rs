@@ -14,6 +14,7 @@ mod unused_imports;
 
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::modules::Modules;
@@ -41,15 +42,17 @@ impl Layout {
         if pairs.iter().all(|(_, new)| self.is_finished(new)) {
             return Vec::new();
         }
-        let mut edits = Vec::new();
-        for (&(old, new), lost) in pairs.iter().zip(comments::lost(pairs)) {
-            if !self.is_finished(new) {
-                let text = laid_out(modules, self.settings(new.path()), old, new, &lost);
-                edits.extend(edits_towards(&new.source, &text));
-                self.finished.insert(new.path().to_owned(), text);
-            }
-        }
-        edits
+        let mut unfinished = Vec::from_iter(pairs.iter().copied().zip(comments::lost(pairs)));
+        unfinished.retain(|((_, new), _)| !self.is_finished(new));
+        unfinished.iter().for_each(|((_, new), _)| _ = self.settings(new.path()));
+        let texts_and_edits = unfinished.par_iter().map(|((old, new), lost)| {
+            let text = laid_out(modules, &self.settings_by_folder[folder_of(new.path())], old, new, lost);
+            let edits = edits_towards(&new.source, &text);
+            ((new.path().to_owned(), text), edits)
+        });
+        let (texts, edits): (Vec<_>, Vec<_>) = texts_and_edits.unzip();
+        self.finished.extend(texts);
+        edits.into_iter().flatten().collect()
     }
 
     /// Formats a file that is written whole, and not edited.
@@ -64,9 +67,13 @@ impl Layout {
     }
 
     fn settings(&mut self, file: &Path) -> &Settings {
-        let folder = file.parent().unwrap_or(file);
+        let folder = folder_of(file);
         self.settings_by_folder.entry(folder.to_owned()).or_insert_with(|| Settings::of(folder))
     }
+}
+
+fn folder_of(file: &Path) -> &Path {
+    file.parent().unwrap_or(file)
 }
 
 fn laid_out(modules: &Modules, settings: &Settings, old_file: &File, new_file: &File, lost: &[Lost]) -> String {

@@ -150,7 +150,9 @@ impl<'a, 'm> Escapes<'a, 'm> {
             method.is(Kind::Function)
                 && (is_special || decorators.any(|decorator| decorator.name().ends_with("validator")))
         };
-        let called = model.values_of([callee].into_iter().chain(callee.object())).into_iter();
+        let is_of_pydantic = ["model_", "parse_"].iter().any(|prefix| callee.name().starts_with(prefix));
+        let named = [callee].into_iter().chain(callee.object()).filter(|_| is_of_pydantic || model.may_be_own(callee));
+        let called = model.values_of(named).into_iter();
         let classes = called.filter_map(|value| if let Value::Class(class) = value { Some(class) } else { None });
         classes.flat_map(|class| model.own_lineage(class)).flat_map(Node::body).filter(is_implicit)
     }
@@ -160,6 +162,7 @@ impl<'a, 'm> Escapes<'a, 'm> {
         let model = self.model;
         let is_none = |value: &Value| value.literal().is_some_and(|literal| literal.is(Kind::None));
         let is_unknown = callee.is(Kind::Attribute)
+            && model.may_be_own(callee)
             && !BUILTIN_METHODS.contains(&callee.name())
             && model.values(callee).is_empty()
             && model.values_of(callee.object()).iter().all(is_none);

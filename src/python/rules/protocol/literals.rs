@@ -11,7 +11,10 @@ pub fn text_of(node: Node<'_>) -> Option<&str> {
 
 /// The literals outside tests that are this word, in any letter case.
 pub fn spellings<'a>(model: &Model<'a>, word: &str) -> Vec<Node<'a>> {
-    let is_it = |node: &Node| text_of(*node).is_some_and(|text| text.eq_ignore_ascii_case(word));
+    let is_it = |node: &Node| {
+        let has_its_length = (word.len()..word.len() + 9).contains(&node.range().len());
+        has_its_length && text_of(*node).is_some_and(|text| text.eq_ignore_ascii_case(word))
+    };
     model.all(Kind::String).chain(model.all(Kind::Bytes)).filter(is_it).filter(|&node| !model.is_test(node)).collect()
 }
 
