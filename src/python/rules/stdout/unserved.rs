@@ -5,7 +5,6 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashSet;
 
 use crate::python::model::{Model, Transport};
-use crate::python::sdk::Type;
 use crate::python::syntax::{File, Kind, Node, Role, conditions, leaves};
 
 pub struct Unserved<'a> {
@@ -20,9 +19,7 @@ pub fn calls<'a>(model: &Model<'a>) -> Vec<Unserved<'a>> {
     let (found, entered) = (BTreeMap::new(), FxHashSet::default());
     let mut search = Search { model, found, entered, pending: Vec::new(), is_after: false };
     let over_stdio = model.servings().iter().filter(|it| it.transports.contains(&Transport::Stdio));
-    for serving in
-        over_stdio.filter(|it| !model.is_test(it.site) && it.server.is_none_or(|it| it.of != Type::FastmcpServer))
-    {
+    for serving in over_stdio.filter(|serving| !model.is_test(serving.site)) {
         let goals = search.lead_up_to(serving.site);
         search.lead_out_of(&goals, serving.site);
     }

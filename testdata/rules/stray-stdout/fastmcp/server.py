@@ -1,0 +1,5 @@
+from fastmcp import FastMCP
+
+mcp = FastMCP("tides")
+print("Starting")  #~ stray-stdout
+mcp.run()
