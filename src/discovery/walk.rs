@@ -112,8 +112,13 @@ fn classify(entry: DirEntry, language: Option<&'static dyn Language>) -> Option<
 pub fn is_skipped(folder: &Path) -> bool {
     let holds = |names: &[&str]| names.iter().any(|name| folder.join(name).exists());
     let is_module = || holds(&["__init__.py", "mod.rs"]) || folder.with_extension("rs").exists();
+    // A published npm package may have nothing else.
+    let is_beside = |name: &str| folder.with_file_name(name).exists();
+    let is_only_source = || {
+        folder.ends_with("dist") && is_beside("package.json") && !["src", "pyproject.toml"].into_iter().any(is_beside)
+    };
     folder.file_name().is_some_and(|name| SKIPPED_FOLDERS.iter().any(|skipped| name == *skipped))
-        || (OUTPUT_FOLDERS.iter().any(|name| folder.ends_with(name)) && !is_module())
+        || (OUTPUT_FOLDERS.iter().any(|name| folder.ends_with(name)) && !is_module() && !is_only_source())
         || holds(&["pyvenv.cfg", "conda-meta"])
 }
 

@@ -50,7 +50,7 @@ impl Checker for TypeScriptChecker {
         let loaded = load::load(project, &packages, &self.files);
         let is_first = !std::mem::replace(&mut self.has_checked, true);
         let mut imports = loaded.files.values().flat_map(|file| file.imports());
-        let old_import = imports.find(|import| sdk::is_old(import.module()));
+        let old_import = imports.find(|import| import.module().contains(sdk::OLD));
         if let Some(import) = old_import.filter(|_| self.old_version.is_none()) {
             let declared = packages.declaration(import.specifier.file.path(), sdk::OLD);
             self.old_version = Some(declared.map_or("1", |entry| &entry.range).to_owned());

@@ -22,6 +22,7 @@ struct Names {
     modules: Table,
     moved: Table,
     renamed: Table,
+    of_zod: Table,
     schemas: Schemas,
     removed: Vec<Removed>,
     methods: Table,
@@ -75,7 +76,7 @@ pub fn version_that_came_along(package: &str) -> Option<&'static str> {
 pub fn current_name<'a>(module: &str, name: &'a str) -> Option<&'a str> {
     match old_path(module) {
         Some("types") if name == "ResourceTemplate" => Some("ResourceTemplateType"),
-        Some(_) => Some(NAMES.renamed.get(name).map_or(name, String::as_str)),
+        Some(_) => Some(NAMES.renamed.get(name).or(NAMES.of_zod.get(name)).map_or(name, String::as_str)),
         None => is_sdk(module).then_some(name),
     }
 }
@@ -88,6 +89,9 @@ pub fn new_module(module: &str, name: &str, shared: &str) -> Result<String, &'st
         |folder: &str| path.strip_prefix(folder).is_some_and(|rest| rest.is_empty() || rest.starts_with('/'));
     let has_name = |names: &[String]| names.iter().any(|listed| listed == name);
     let covers = |removed: &&Removed| has_name(&removed.names) || removed.modules.iter().any(|gone| is_within(gone));
+    if NAMES.of_zod.contains_key(name) {
+        return Ok("zod".to_owned());
+    }
     if let Some(removed) = NAMES.removed.iter().find(covers) {
         return Err(&removed.advice);
     }

@@ -39,10 +39,11 @@ impl Scratch {
         Self::new(files_in(folder))
     }
 
-    /// A case of `testdata/rules/`. Rust files lose their marks, since a fix lays code out around any comment in it.
+    /// A case of `testdata/rules/`. Files with `//` comments lose their marks, since a fix lays code out around any comment in it.
     pub fn case(folder: &Path) -> Self {
         let project = Self::copy_of(folder);
-        for (path, content) in project.files().iter().filter(|(path, _)| path.extension() == Some("rs".as_ref())) {
+        let has_slash_marks = |content: &[u8]| content.windows(5).any(|bytes| bytes == b" //~ ");
+        for (path, content) in project.files().iter().filter(|(_, content)| has_slash_marks(content)) {
             let text = String::from_utf8_lossy(content);
             let lines = text.split('\n').map(|line| line.split_once(" //~ ").map_or(line, |(code, _)| code));
             project.write(path, Vec::from_iter(lines).join("\n"));

@@ -122,6 +122,7 @@ impl<'a> Graph<'a> {
                 self.annotate(node.children().last()?, cast);
                 self.flow(node.first_child()?, Key::Node(node))?;
             }
+            TSInterfaceBody | TSTypeLiteral if holds_server(node) => self.add_object_type(node)?,
             TSTypeAliasDeclaration => {
                 let aliased = node.child(TSTypeReference)?.first_child()?;
                 self.flow(aliased, Key::Node(node.first_child()?.binding()?))?;
@@ -167,6 +168,16 @@ impl<'a> Graph<'a> {
             self.inherit(class, base);
             self.on(base, Use::Extend(class));
         }
+    }
+
+    /// An object type is taken for a class whose fields have their types and no values.
+    fn add_object_type(&mut self, body: Node<'a>) -> Option<()> {
+        let this = self.slot(Key::Itself(body));
+        self.add(this, Value::Instance(body));
+        body.children().for_each(|field| _ = self.add_property(field));
+        let name = body.parent().child(Kind::BindingIdentifier)?.binding()?;
+        self.make(name, Value::Class(body));
+        Some(())
     }
 
     fn add_array(&mut self, array: Node<'a>) {
@@ -226,6 +237,7 @@ impl<'a> Graph<'a> {
     fn annotate(&mut self, annotation: Node<'a>, target: Slot) {
         match (annotation.kind(), annotation.first_child()) {
             (Kind::TSStringKeyword, _) => self.add(target, Value::Text),
+            (Kind::TSTypeLiteral, _) if holds_server(annotation) => self.add(target, Value::Instance(annotation)),
             (Kind::TSUnionType | Kind::TSIntersectionType | Kind::TSTypeParameterInstantiation, _) => {
                 annotation.children().for_each(|part| self.annotate(part, target));
             }
@@ -283,4 +295,11 @@ impl<'a> Graph<'a> {
 
 fn name_or_any(node: Node<'_>) -> &str {
     Some(node.name()).filter(|name| !name.is_empty()).unwrap_or(ANY)
+}
+
+/// Other object types are left out, since they would only blur what is known of the values.
+fn holds_server(body: Node) -> bool {
+    body.children()
+        .filter_map(Node::annotation)
+        .any(|written| matches!(written.text(), "McpServer" | "Server" | "Client"))
 }

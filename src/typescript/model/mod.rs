@@ -8,7 +8,7 @@ mod registration;
 mod serving;
 mod value;
 
-use std::cell::OnceCell;
+use std::cell::{OnceCell, RefCell};
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -17,6 +17,7 @@ use super::load::Loaded;
 use super::package::Packages;
 use super::sdk;
 use super::syntax::{File, Import, Kind, Node};
+use crate::finding::Edit;
 use crate::project::{Project, lowercase_name};
 use graph::{Graph, Key, key_of};
 pub use registration::{Offer, Registration};
@@ -30,6 +31,7 @@ pub struct Model<'a> {
     pub packages: &'a Packages,
     /// Was the project on 1.x when this run, or the one that left errors open, began?
     pub is_moving: bool,
+    pub additions: RefCell<Additions<'a>>,
     loaded: &'a Loaded<'a>,
     graph: Graph<'a>,
     members: FxHashMap<&'a str, Vec<Node<'a>>>,
@@ -38,6 +40,14 @@ pub struct Model<'a> {
     registered_by: FxHashMap<Node<'a>, usize>,
     /// Every call of a function or class that the SDK exports, by its name in v2.
     sdk_calls: OnceCell<FxHashMap<&'a str, Vec<Node<'a>>>>,
+}
+
+/// What the fixes of this pass add to each file, which is known by its program.
+#[derive(Default)]
+pub struct Additions<'a> {
+    pub names: FxHashSet<(Node<'a>, String)>,
+    /// By the helper's name: how the file calls it, and the edits that bring it there.
+    pub helpers: FxHashMap<(Node<'a>, &'static str), (String, Vec<Edit>)>,
 }
 
 impl<'a> Model<'a> {
@@ -54,9 +64,19 @@ impl<'a> Model<'a> {
             }
         }
         graph.solve();
-        let (registrations, registered_by, sdk_calls) = Default::default();
-        let mut model =
-            Self { project, packages, is_moving, loaded, graph, members, registrations, registered_by, sdk_calls };
+        let (additions, registrations, registered_by, sdk_calls) = Default::default();
+        let mut model = Self {
+            project,
+            packages,
+            is_moving,
+            additions,
+            loaded,
+            graph,
+            members,
+            registrations,
+            registered_by,
+            sdk_calls,
+        };
         model.find_registrations();
         model
     }

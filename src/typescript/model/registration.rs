@@ -109,18 +109,24 @@ impl<'a> Model<'a> {
     /// A module that is loaded by a computed name gets the server in a way that the model cannot follow.
     /// Then the call's own form has to tell: a name first, a function last, and no other object with such a method.
     fn registers_on_unknown_server(&self, call: Node<'a>) -> bool {
+        let is_distinctive = !matches!(call.callee_name(), "prompt" | "resource");
         let is_unknown = |receiver: Node<'a>| {
             let is_mock = |value: &Value<'a>| value.holder().is_some_and(|node| self.is_test(node.file));
-            let root = receiver.chain_root().binding();
-            let is_untyped_parameter = root.is_some_and(|name| {
-                let annotation = name.parent().annotation();
-                name.ancestors().any(|node| node.is(Kind::FormalParameters))
-                    && annotation.is_none_or(|written| written.is(Kind::TSAnyKeyword) || receiver.is_member())
-            });
-            is_untyped_parameter && self.values(receiver).iter().all(is_mock)
+            let declared = receiver.chain_root().binding();
+            let is_parameter =
+                declared.is_some_and(|name| name.local_ancestors().any(|node| node.is(Kind::FormalParameters)));
+            // A library that calls back gives a server of its own.
+            let caller = declared.filter(|_| is_parameter).and_then(|name| name.owner().passed_to()?.callee());
+            let is_of_library =
+                caller.is_some_and(|callee| self.values(callee).iter().any(|value| value.package().is_some()));
+            (is_parameter || is_distinctive) && !is_of_library && self.values(receiver).iter().all(is_mock)
         };
-        let has_form = call.argument(0).is_some_and(|name| self.values(name).contains(&Value::Text))
-            && call.arguments().skip(1).last().is_some_and(|last| self.functions(last).next().is_some());
+        let is_name = |name: Node<'a>| {
+            self.values(name).contains(&Value::Text) || (is_distinctive && self.values(name).is_empty())
+        };
+        let is_handler =
+            |last: Node<'a>| self.functions(last).next().is_some() || (is_distinctive && call.arguments().count() > 2);
+        let has_form = call.argument(0).is_some_and(is_name) && call.arguments().skip(1).last().is_some_and(is_handler);
         let imports_server =
             || self.imports().any(|import| sdk::is_sdk(import.module()) && import.module().contains("/server"));
         has_form && call.receiver().is_some_and(is_unknown) && imports_server()
@@ -181,7 +187,8 @@ impl<'a> Model<'a> {
     fn is_description(&self, argument: Node<'a>) -> Option<bool> {
         let values = self.values(argument);
         let is_object = values.iter().any(|value| matches!(value, Value::Object(_)) || value.is_zod());
-        (values.contains(&Value::Text) != is_object).then_some(!is_object)
+        let is_passed_on = argument.unwrapped().name() == "description";
+        ((values.contains(&Value::Text) || is_passed_on && !is_object) != is_object).then_some(!is_object)
     }
 
     fn is_annotations(&self, argument: Node<'a>) -> Option<bool> {
@@ -191,7 +198,11 @@ impl<'a> Model<'a> {
         };
         let has_schema = |object| self.property_values(object, ANY).iter().any(|value| value.is_zod());
         let has_annotation = |object: Node<'a>| object.children().any(|property| is_annotation(object, property));
-        if self.values(argument).iter().any(|value| value.is_zod()) || self.objects(argument).any(has_schema) {
+        let is_passed_on = matches!(argument.unwrapped().name(), "shape" | "inputSchema" | "paramsSchema");
+        if is_passed_on
+            || self.values(argument).iter().any(|value| value.is_zod())
+            || self.objects(argument).any(has_schema)
+        {
             return Some(false);
         }
         self.objects(argument).next().map(|_| self.objects(argument).any(has_annotation))

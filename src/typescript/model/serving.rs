@@ -1,7 +1,7 @@
 //! How servers are put on transports.
 
 use super::{Model, Sdk};
-use crate::typescript::syntax::Node;
+use crate::typescript::syntax::{Kind, Node};
 
 /// `server.connect(transport)`
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ impl<'a> Model<'a> {
     pub fn stdio_starts(&self) -> Vec<Node<'a>> {
         let old = self.connections().filter(|connection| self.is(connection.transport, Sdk::StdioTransport));
         let new = self.sdk_calls("serveStdio").flat_map(|call| {
-            let name = call.owner().child(crate::typescript::syntax::Kind::BindingIdentifier).map(Node::text);
+            let name = call.owner().child(Kind::BindingIdentifier).map(Node::text);
             let is_helper = matches!(name, Some("serveInstance" | "connectStdio"));
             if is_helper { self.callers(call.owner()).collect() } else { vec![call] }
         });

@@ -86,7 +86,19 @@ fn types_in(code: Node) -> Vec<Range<usize>> {
 impl<'a> Patch<'_, 'a> {
     /// How the code at `place` calls a helper. It is added to the project if it is not there.
     pub fn helper(&mut self, place: Node<'a>, helper: Helper) -> String {
-        let file = place.file;
+        let key = (place.file.root(), helper.name);
+        let known = self.model.additions.borrow().helpers.get(&key).cloned();
+        let (name, edits) = known.unwrap_or_else(|| {
+            let mut patch = Patch::new(self.model);
+            let added = (patch.add_helper(place.file, helper), patch.edits);
+            self.model.additions.borrow_mut().helpers.insert(key, added.clone());
+            added
+        });
+        self.edits.extend(edits);
+        name
+    }
+
+    fn add_helper(&mut self, file: &'a File, helper: Helper) -> String {
         let declares =
             |file: &File| file.bindings().any(|name| name.text() == helper.name && name.parent().is_function());
         if declares(file) || self.add_to_own_file(file, helper) {
@@ -110,7 +122,7 @@ impl<'a> Patch<'_, 'a> {
             }
             self.edits.push(source.at(end..end).replace(code));
         }
-        self.import(place, &self.specifier(file, &path), helper.name)
+        self.import(file.root(), &self.specifier(file, &path), helper.name)
     }
 
     /// A script beside its `package.json` is often shipped alone, so it gets its helpers itself.

@@ -1,6 +1,7 @@
 //! Builds the edits of a fix. New code is written on as few lines as it takes, and each import as a statement of its
 //! own: `tidy` merges the imports and breaks long lines once all fixes are made.
 
+mod formatter;
 mod helpers;
 mod imports;
 mod layout;
@@ -20,15 +21,26 @@ pub use tidy::tidy;
 pub struct Patch<'m, 'a> {
     pub model: &'m Model<'a>,
     edits: Vec<Edit>,
+    names: Vec<(Node<'a>, String)>,
 }
 
 impl<'m, 'a> Patch<'m, 'a> {
     pub fn new(model: &'m Model<'a>) -> Self {
-        Self { model, edits: Vec::new() }
+        Self { model, edits: Vec::new(), names: Vec::new() }
     }
 
     pub fn safe(self) -> Fix {
+        self.model.additions.borrow_mut().names.extend(self.names);
         Fix::safe(self.edits)
+    }
+
+    /// A name for a declaration of this fix: the first of `wanted` that neither the file nor another fix has.
+    pub fn new_name(&mut self, file: &'a File, wanted: &[&str]) -> String {
+        let promised = &self.model.additions.borrow().names;
+        let is_unused = |name: &String| is_free(file, name) && !promised.contains(&(file.root(), name.clone()));
+        let name = candidates(wanted).find(is_unused).unwrap_or_default();
+        self.names.push((file.root(), name.clone()));
+        name
     }
 
     pub fn replace(&mut self, node: Node, text: impl Into<String>) {
@@ -111,7 +123,13 @@ impl<'m, 'a> Patch<'m, 'a> {
 
 /// `wanted`, or that with a number, such that it hides no name of the file and none hides it.
 pub fn free_name(file: &File, wanted: &str) -> String {
-    let is_free = |name: &String| !file.text().contains(name) || file.bindings().all(|binding| binding.text() != name);
-    let mut candidates = std::iter::once(wanted.to_owned()).chain((2..).map(|number| format!("{wanted}{number}")));
-    candidates.find(is_free).unwrap_or_default()
+    candidates(&[wanted]).find(|name| is_free(file, name)).unwrap_or_default()
+}
+
+fn candidates(wanted: &[&str]) -> impl Iterator<Item = String> {
+    wanted.iter().map(|&name| name.to_owned()).chain((2..).map(|number| format!("{}{number}", wanted[0])))
+}
+
+fn is_free(file: &File, name: &str) -> bool {
+    !file.text().contains(name) || file.bindings().all(|binding| binding.text() != name)
 }

@@ -1,29 +1,13 @@
 //! Breaks the lines that fixes made too long, where Prettier would. A file that keeps to no width is left alone.
 
-use std::fs;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::formatter::configured_width;
 use super::layout::{moved_text, rewritten};
 use crate::finding::Edit;
-use crate::project::within_repository;
 use crate::typescript::syntax::{File, Kind, Node, Style};
-
-const FORMATTER_SETTINGS: [&str; 11] = [
-    ".prettierrc",
-    ".prettierrc.json",
-    ".prettierrc.yaml",
-    ".prettierrc.yml",
-    ".prettierrc.js",
-    ".prettierrc.cjs",
-    "prettier.config.js",
-    "prettier.config.mjs",
-    "prettier.config.cjs",
-    "biome.json",
-    "biome.jsonc",
-];
-const DEFAULT_WIDTH: usize = 80;
 
 pub struct Reflow<'a> {
     style: &'a Style,
@@ -64,9 +48,14 @@ impl<'a> Reflow<'a> {
                 | ArrayExpression
                 | ObjectProperty
                 | ImportDeclaration
+                | IfStatement
+                | VariableDeclarator
         );
         let line = node.file.source.line_at(Some(node).filter(|_| is_breakable)?.start());
         let text = &node.file.text()[line.clone()];
+        if let Some(edit) = self.joined_call(node) {
+            return Some((edit, node.end()));
+        }
         if self.old_lines.contains(text) || node.ancestors().any(|outer| outer.is(TemplateLiteral)) {
             return None;
         }
@@ -76,6 +65,15 @@ impl<'a> Reflow<'a> {
         let edit = match node.kind() {
             CallExpression | NewExpression => self.broken_call(node, is_long, line.end)?,
             ObjectProperty if is_long || node.value()?.is(BinaryExpression) => self.broken_property(node, is_long)?,
+            IfStatement if is_long => {
+                let body = node.children().nth(1).filter(|body| !body.is(BlockStatement) && body.start() < line.end)?;
+                self.on_next_line(node, body).filter(|_| self.fits(node, body.start()))?
+            }
+            VariableDeclarator if is_long => {
+                let value = node.value().filter(|value| value.is(NewExpression) && value.start() < line.end)?;
+                self.on_next_line(node, value)
+                    .filter(|_| value.callee().is_some_and(|class| !self.fits(node, class.end() + 1)))?
+            }
             ImportDeclaration if is_long && node.children().filter(|item| item.is(ImportSpecifier)).count() > 1 => {
                 let items = Vec::from_iter(node.children().filter(|item| item.is(ImportSpecifier)));
                 let braces = node.start() + node.text().find('{')?..node.start() + node.text().find('}')? + 1;
@@ -127,6 +125,26 @@ impl<'a> Reflow<'a> {
         self.one_per_line(call, open..call.end(), &arguments, self.style.argument_comma)
     }
 
+    /// A call whose first argument got shorter may have room for its callback on its own line again.
+    fn joined_call(&self, call: Node) -> Option<Edit> {
+        let (first, last) = (call.argument(0)?, call.argument(1).filter(|last| last.next_sibling().is_none())?);
+        let (source, body) = (&call.file.source, last.body().filter(|_| last.is_function())?);
+        let is_changed = first.starts_line() && !self.old_lines.contains(&source.text()[source.line_at(first.start())]);
+        let opens_list = matches!(body.kind(), Kind::ObjectExpression | Kind::FunctionBody);
+        if !is_changed
+            || !opens_list
+            || first.is_multiline()
+            || call.file.comments_in(call.range()) != call.file.comments_in(last.range())
+        {
+            return None;
+        }
+        let (open, head) = (call.callee()?.end(), &source.text()[last.start()..=body.start()]);
+        let width = open - source.line_at(open).start + "(, ".len() + first.text().len() + head.len();
+        let text = format!("({}, {})", first.text(), moved_text(last, last.range(), source.indentation_at(open)));
+        let is_bare = source.text()[open..first.start()].trim() == "(";
+        (is_bare && !head.contains('\n') && width <= self.width?).then(|| source.at(open..call.end()).replace(text))
+    }
+
     /// `a.b().c().d()` on one line gets a line for each call.
     fn broken_chain(&self, call: Node) -> Option<Edit> {
         let mut links =
@@ -141,6 +159,14 @@ impl<'a> Reflow<'a> {
         let breaks = links.iter().rev().map(gap).collect::<Option<Vec<_>>>()?;
         let is_unwrapped = breaks.iter().all(|(at, _)| call.file.text()[at.start..].starts_with(['.', '?']));
         is_unwrapped.then(|| call.location().replace(rewritten(call, call.range(), &indentation, &breaks)))
+    }
+
+    /// Moves the last part of a statement below its beginning.
+    fn on_next_line(&self, statement: Node, part: Node) -> Option<Edit> {
+        let before = statement.file.text()[..part.start()].strip_suffix(' ')?;
+        let indentation = format!("{}{}", statement.indentation(), self.style.indent);
+        let text = format!("\n{indentation}{}", moved_text(part, part.range(), &indentation));
+        Some(statement.file.source.at(before.len()..part.end()).replace(text))
     }
 
     /// A long string, or a sum of strings, starts on the line after its key.
@@ -170,14 +196,4 @@ impl<'a> Reflow<'a> {
         let lines = lines.join(&format!(",\n{inner}"));
         Some(source.at(brackets.start + 1..brackets.end - 1).replace(format!("\n{inner}{lines}{last_comma}\n{outer}")))
     }
-}
-
-fn configured_width(file: &File) -> Option<usize> {
-    let mut paths =
-        within_repository(file.path().parent()?).flat_map(|folder| FORMATTER_SETTINGS.map(|name| folder.join(name)));
-    let settings = paths.find_map(|path| fs::read_to_string(path.is_file().then_some(path)?).ok())?;
-    let after_key = ["printWidth", "lineWidth"].iter().find_map(|key| Some(settings.split_once(key)?.1));
-    let digits = after_key
-        .and_then(|rest| rest.split(|letter: char| !letter.is_ascii_digit()).find(|digits| !digits.is_empty()));
-    Some(digits.and_then(|digits| digits.parse().ok()).unwrap_or(DEFAULT_WIDTH))
 }

@@ -50,7 +50,8 @@ fn tidied(source: &Arc<Source>, original: &Project) -> Option<File> {
         file = edited(&file, &raise_imports(&file), original).unwrap_or(file);
     }
     file = edited(&file, &merge_imports(&file, old.as_ref()), original).unwrap_or(file);
-    let Some(old) = old else { return Some(file) };
+    // The helpers come laid out, so in a new file only the merged imports can be too long.
+    let old = old.or_else(|| File::parse(source).ok())?;
     let reflow = Reflow::new(&old, FxHashSet::from_iter(old.text().lines()));
     for _ in 0..MAX_ROUNDS {
         let Some(next) = edited(&file, &reflow.edits(&file), original) else { break };

@@ -11,7 +11,7 @@ const REMOVED: [&str; 3] = ["taskStore", "taskId", "taskRequestedTtl"];
 const REQUEST_INFO: &str = "requestInfo";
 
 pub fn check<'a>(model: &Model<'a>, findings: &mut Vec<Finding>) {
-    for node in model.files().filter(|file| !model.is_test(file)).flat_map(|file| file.root().descendants()) {
+    for node in model.files().flat_map(|file| file.root().descendants()) {
         match node.kind() {
             Kind::ObjectPattern if model.is(node, Sdk::Context) => findings.extend(in_pattern(model, node)),
             Kind::TSIndexedAccessType => findings.extend(in_indexed_type(model, node)),
@@ -59,7 +59,9 @@ fn in_indexed_type<'a>(model: &Model<'a>, indexed: Node<'a>) -> Option<Finding> 
 /// Why code that reads `name` of this context cannot simply read it elsewhere.
 fn obstacle<'a>(model: &Model<'a>, context: Node<'a>, name: &str) -> Option<&'static str> {
     let has_own = |value: &Value<'a>| {
-        value.holder().is_some_and(|object| !model.is_test(object.file) && object.property(name).is_some())
+        value.holder().is_some_and(|object| {
+            (model.is_test(context.file) || !model.is_test(object.file)) && object.property(name).is_some()
+        })
     };
     let declaration = context.binding().unwrap_or(context).parent();
     let written_type =

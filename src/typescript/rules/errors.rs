@@ -5,7 +5,8 @@ use crate::finding::Finding;
 use crate::rule::Rule;
 use crate::typescript::model::Model;
 use crate::typescript::patch::Patch;
-use crate::typescript::syntax::{Kind, Node};
+use crate::typescript::sdk;
+use crate::typescript::syntax::{File, Import, Kind, Node};
 
 /// The codes that moved to `SdkErrorCode`, with the numbers that they had.
 const LOCAL_CODES: [(&str, &str); 2] = [("ConnectionClosed", "-32000"), ("RequestTimeout", "-32001")];
@@ -39,6 +40,7 @@ pub fn check<'a>(model: &Model<'a>, findings: &mut Vec<Finding>) {
             });
         }
     }
+    findings.extend(model.files().flat_map(|file| oauth_classes(model, file)));
     let files = model
         .files()
         .filter(|file| model.is_moving && (file.text().contains("MCP error") || file.text().contains("McpError")));
@@ -78,6 +80,22 @@ fn move_code<'a>(patch: &mut Patch<'_, 'a>, code: Node<'a>, number: &str) -> Opt
     let codes = patch.import(code, package, "SdkErrorCode");
     patch.replace(code.object()?, codes);
     Some(())
+}
+
+/// The old classes live on for servers, but a client of v2 never throws them.
+fn oauth_classes<'a>(model: &Model<'a>, file: &'a File) -> Vec<Finding> {
+    let imports = file.imports().filter(|import| sdk::is_sdk(import.module()));
+    let has_classes =
+        |import: &Import| import.module().contains("/server/auth/errors") || import.module().ends_with("legacy/auth");
+    let names = imports.filter(has_classes).flat_map(Import::items).flat_map(|item| item.local.reads());
+    let is_client = || file.imports().any(|import| sdk::is_sdk(import.module()) && import.module().contains("/client"));
+    let tested = names.filter(|name| name.parent().operator() == "instanceof" && model.is_moving && is_client());
+    let finding = |name: Node| {
+        let message = format!("a client of v2 never throws this `{}`", name.text());
+        Finding::error(Rule::TsError, name.location(), message)
+            .help("test for the client's own `OAuthError`, and for its `code`")
+    };
+    tested.map(finding).collect()
 }
 
 fn old_text<'a>(model: &Model<'a>, node: Node<'a>) -> Option<Finding> {

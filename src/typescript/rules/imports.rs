@@ -13,6 +13,13 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
         for import in file.imports().filter(|import| sdk::is_old(import.module())) {
             findings.extend(check_import(model, import, shared));
         }
+        let is_indirect =
+            |import: &Import| import.module().contains(sdk::OLD) && !import.module().starts_with(sdk::SCOPE);
+        for import in file.imports().filter(is_indirect) {
+            let finding =
+                Finding::error(Rule::TsImport, import.specifier.location(), "this imports SDK 1.x by a path or a URL");
+            findings.push(finding.help(format!("import it as `{}/...`, which `--fix` can move", sdk::OLD)));
+        }
         findings.extend(file.comments.iter().flat_map(|comment| in_jsdoc(file.source.at(comment.clone()), shared)));
         let strings = file.all(Kind::StringLiteral).filter(|string| string.string().is_some_and(sdk::is_old));
         for string in strings.filter(|&string| file.imports().all(|import| import.specifier != string)) {

@@ -23,6 +23,16 @@ pub fn check<'a>(model: &Model<'a>, findings: &mut Vec<Finding>) {
     if !model.is_moving {
         return;
     }
+    let constructions = ["McpServer", "Server", "Client"].into_iter().flat_map(|class| model.sdk_calls(class));
+    findings.extend(constructions.filter_map(|call| misplaced_capabilities(model, call)));
+    for call in model.members("finishAuth").filter_map(Node::called) {
+        if call.argument(0).is_some_and(|code| code.callee_name() != "URLSearchParams" && code.name() != "searchParams")
+        {
+            let message = "v2 checks the `iss` of an authorisation response, and a bare code does not carry it";
+            let finding = Finding::undecided(Rule::TsChangedMember, call.location(), message);
+            findings.push(finding.help("pass the `searchParams` of the callback's URL"));
+        }
+    }
     for call in model.sdk_calls("createMcpExpressApp") {
         if call.argument(0).is_none_or(|options| options.property("allowedOrigins").is_none()) {
             let message = "on loopback, v2 also refuses a request whose `Origin` is another site";
@@ -41,6 +51,16 @@ pub fn check<'a>(model: &Model<'a>, findings: &mut Vec<Finding>) {
 
 fn is_sdk_object<'a>(model: &Model<'a>, expression: Node<'a>) -> bool {
     OBJECTS.iter().any(|&kind| model.is(expression, kind))
+}
+
+/// Beside the name, where the SDK never read them. Early releases of 1.x let them compile there.
+fn misplaced_capabilities<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {
+    let property = call.argument(0)?.property("capabilities").filter(|_| call.file.is_typescript)?;
+    let mut patch = Patch::new(model);
+    patch.remove_item(property);
+    let message = "`capabilities` has no effect in the first argument, and does not compile there on v2";
+    let finding = Finding::warning(Rule::TsChangedMember, property.key()?.location(), message);
+    Some(finding.help("remove it, or move it to the second").fix((!property.has_comment()).then(|| patch.safe())))
 }
 
 fn result_schema<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Finding> {

@@ -64,6 +64,6 @@ fn incomplete_module<'a>(model: &Model<'a>, mock: Import<'a>) -> Option<Finding>
     }
     let message =
         format!("this mock lacks `{}`, which the code imports from the same module on v2", missing.join("`, `"));
-    let finding = Finding::error(Rule::TsOutdatedMock, mock.specifier.location(), message);
-    Some(finding.help("spread the real module into the mock, or add what it lacks"))
+    let finding = Finding::undecided(Rule::TsOutdatedMock, mock.specifier.location(), message);
+    Some(finding.help("if the test reaches that code, spread the real module into the mock, or add what it lacks"))
 }

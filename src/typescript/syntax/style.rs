@@ -4,6 +4,8 @@ use super::{File, Kind};
 
 const COMMON_WIDTHS: [usize; 3] = [80, 100, 120];
 
+const MAX_COLUMNS: usize = 200;
+
 pub struct Style {
     pub quote: char,
     /// `;`, or nothing.
@@ -100,10 +102,16 @@ fn width(file: &File) -> Option<usize> {
     });
     let columns = items.map(|item| {
         let line = file.source.line_at(item.start());
-        item.end().min(line.end) - line.start
+        let has_neighbour = item.previous_sibling().is_some_and(|previous| previous.start() > item.parent().start());
+        let comment = file.comments_in(item.start()..line.end).first().map(|comment| comment.start - 1);
+        let end = if has_neighbour { comment.unwrap_or(line.end) } else { item.end().min(line.end) };
+        file.text()[line.start..end].chars().take(MAX_COLUMNS).count()
     });
-    let widest = columns.max().unwrap_or(0);
-    COMMON_WIDTHS.into_iter().find(|&width| widest <= width)
+    let columns = Vec::from_iter(columns);
+    let overflowing = |width: usize| columns.iter().filter(|&&column| column > width).count();
+    // Code that is laid out by hand may still keep to the widest as a rule.
+    let is_usual = |&width: &usize| overflowing(width) * 10 < columns.len();
+    COMMON_WIDTHS.into_iter().find(|&width| overflowing(width) == 0).or(Some(COMMON_WIDTHS[2]).filter(is_usual))
 }
 
 fn breaks_all_arguments(file: &File) -> bool {

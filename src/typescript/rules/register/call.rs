@@ -82,7 +82,7 @@ fn configure<'a>(patch: &mut Patch<'_, 'a>, zod: &Plans<'a>, parts: &[(&str, Nod
     range.end = last_comment.map_or(range.end, |comment| comment.end);
     let (mut properties, mut lines) = (Vec::new(), String::new());
     for (index, &(key, value)) in parts.iter().enumerate() {
-        let wrapping = key.ends_with("Schema").then(|| wrapper(patch, zod, value, true)).flatten();
+        let wrapping = key.ends_with("Schema").then(|| wrapper(patch, zod, value)).flatten();
         let text = moved_text(value, value.range(), &inner);
         let text = wrapping.map_or(text.clone(), |function| format!("{function}({text})"));
         let property = if text == key { text } else { format!("{key}: {text}") };

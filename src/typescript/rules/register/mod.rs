@@ -1,6 +1,7 @@
 //! Registering tools, prompts, resources and low-level handlers.
 
 mod call;
+mod callback_type;
 mod handler;
 mod result_type;
 mod schema;
@@ -18,5 +19,6 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     }
     findings.extend(call::other_uses(model));
     findings.extend(schema::check(model, &zod));
+    findings.extend(callback_type::check(model, &zod));
     findings.extend(result_type::check(model));
 }

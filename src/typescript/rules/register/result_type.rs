@@ -3,35 +3,32 @@
 use std::collections::BTreeSet;
 
 use crate::finding::Finding;
+use crate::protocol::method;
 use crate::rule::Rule;
-use crate::typescript::model::{Model, Value, closure};
+use crate::typescript::model::{Model, Registration, Value, closure};
 use crate::typescript::patch::Patch;
 use crate::typescript::sdk;
 use crate::typescript::syntax::{Kind, Node};
 
 /// For each method, the paths from its result to the properties whose type is one of a few strings.
 const NARROW_PROPERTIES: [(&str, &str); 5] = [
-    ("tools/call", "content.*.type"),
-    ("tools/list", "tools.*.inputSchema.type"),
-    ("tools/list", "tools.*.outputSchema.type"),
-    ("prompts/get", "messages.*.role"),
-    ("prompts/get", "messages.*.content.type"),
+    (method::CALL_TOOL, "content.*.type"),
+    (method::TOOLS.method, "tools.*.inputSchema.type"),
+    (method::TOOLS.method, "tools.*.outputSchema.type"),
+    (method::GET_PROMPT, "messages.*.role"),
+    (method::GET_PROMPT, "messages.*.content.type"),
 ];
-const MESSAGE: &str = "v2 checks the type of a handler's result, and this is too wide for it";
+const TOOL_KEYS: [&str; 8] =
+    ["name", "title", "description", "inputSchema", "outputSchema", "annotations", "icons", "_meta"];
 
 pub fn check<'a>(model: &Model<'a>) -> Vec<Finding> {
     let (mut literals, mut content_types) = (BTreeSet::new(), BTreeSet::new());
     let mut findings = Vec::new();
-    let registrations = model.registrations().iter().filter(|found| model.is_moving && found.call.file.is_typescript);
+    let registrations = model.registrations().iter().filter(|found| is_typed(model, found));
     for registration in registrations {
         for (_, path) in NARROW_PROPERTIES.iter().filter(|(method, _)| Some(*method) == registration.method) {
             let Some((path, key)) = path.rsplit_once('.') else { continue };
-            let results = model.functions(registration.handler).flat_map(|handler| model.results(handler));
-            let mut holders = Vec::from_iter(results.filter_map(|value| value.holder()));
-            for step in path.split('.') {
-                let values = holders.iter().flat_map(|&holder| model.property_values(holder, step));
-                holders = closure(values.filter_map(|value| value.holder()), |_| None);
-            }
+            let holders = objects_at(model, registration.handler, path);
             let found = Vec::from_iter(
                 holders.iter().filter_map(|object| object.property(key)?.value()?.only(Kind::StringLiteral)),
             );
@@ -39,23 +36,32 @@ pub fn check<'a>(model: &Model<'a>) -> Vec<Finding> {
             literals.extend(found.into_iter().filter(|literal| literal.file.is_typescript));
         }
     }
-    let mut annotated = Vec::new();
-    for literal in literals.into_iter().filter(|&literal| !has_expected_type(model, literal)) {
+    let list_handlers = model
+        .registrations()
+        .iter()
+        .filter(|found| is_typed(model, found) && found.method == Some(method::TOOLS.method));
+    let (mut lists, mut tools) = (BTreeSet::new(), BTreeSet::new());
+    for registration in list_handlers {
+        lists.extend(objects_at(model, registration.handler, "tools"));
+        tools.extend(objects_at(model, registration.handler, "tools.*"));
+    }
+    lists.retain(|&list| list.file.is_typescript && is_inferred_list(list));
+    findings.extend(lists.iter().map(|&list| typed_list(model, list)));
+    let schemas =
+        tools.iter().filter(|tool| tool.file.is_typescript).filter_map(|tool| tool.property("inputSchema")?.value());
+    for converted in schemas.filter(|schema| matches!(schema.callee_name(), "zodToJsonSchema" | "toJSONSchema")) {
         let mut patch = Patch::new(model);
-        let place = match tool_variable(literal) {
-            Some((name, _)) if annotated.contains(&name) => continue,
-            Some((name, suffix)) => {
-                annotated.push(name);
-                let tool = patch.import_type(name, sdk::SERVER, "Tool");
-                patch.insert_after(name, format!(": {tool}{suffix}"));
-                name
-            }
-            None => {
-                patch.insert_after(literal, " as const");
-                literal
-            }
-        };
-        findings.push(Finding::error(Rule::TsResultType, place.location(), MESSAGE).fix(patch.safe()));
+        let tool = patch.import_type(converted, sdk::SERVER, "Tool");
+        patch.insert_after(converted, format!(" as {tool}[{}]", converted.file.style().quoted("inputSchema")));
+        findings.push(too_wide(converted).fix(patch.safe()));
+    }
+    literals.retain(|&literal| {
+        !has_expected_type(model, literal) && !literal.ancestors().any(|outer| lists.contains(&outer))
+    });
+    for literal in literals {
+        let mut patch = Patch::new(model);
+        patch.insert_after(literal, " as const");
+        findings.push(too_wide(literal).fix(patch.safe()));
     }
     let signatures =
         model.files().filter(|_| !content_types.is_empty()).flat_map(|file| file.all(Kind::TSPropertySignature));
@@ -63,7 +69,7 @@ pub fn check<'a>(model: &Model<'a>) -> Vec<Finding> {
         let mut patch = Patch::new(model);
         let quoted = Vec::from_iter(content_types.iter().map(|name| written.file.style().quoted(name)));
         patch.replace(written, quoted.join(" | "));
-        let finding = Finding::error(Rule::TsResultType, written.location(), MESSAGE);
+        let finding = too_wide(written);
         findings.push(if quoted.len() == 1 {
             finding.fix(patch.safe())
         } else {
@@ -124,20 +130,57 @@ fn has_expected_type<'a>(model: &Model<'a>, literal: Node<'a>) -> bool {
     }
 }
 
-/// The variable that holds the tool, or the list of tools, of which this is a schema's `type`. With it comes what
-/// follows `Tool` in its type. One that has properties beyond a tool's cannot have that type.
-fn tool_variable(literal: Node<'_>) -> Option<(Node<'_>, &'static str)> {
-    const TOOL_KEYS: [&str; 8] =
-        ["name", "title", "description", "inputSchema", "outputSchema", "annotations", "icons", "_meta"];
-    let whole = whole_value(literal);
-    let is_tool = |object: Node| {
-        object.is(Kind::SpreadElement)
-            || (object.property("inputSchema").is_some()
-                && object.children().all(|property| TOOL_KEYS.contains(&property.name())))
+fn is_typed(model: &Model, registration: &Registration) -> bool {
+    model.is_moving && registration.call.file.is_typescript
+}
+
+fn too_wide(place: Node) -> Finding {
+    Finding::error(
+        Rule::TsResultType,
+        place.location(),
+        "v2 checks the type of a handler's result, and this does not fit it",
+    )
+}
+
+/// The objects and lists that a handler's result may hold at a path such as `tools.*`.
+fn objects_at<'a>(model: &Model<'a>, handler: Node<'a>, path: &'static str) -> Vec<Node<'a>> {
+    let results = model.functions(handler).flat_map(|function| model.results(function));
+    let mut holders = Vec::from_iter(results.filter_map(|value| value.holder()));
+    for step in path.split('.') {
+        let values = holders.iter().flat_map(|&holder| model.property_values(holder, step));
+        holders = closure(values.filter_map(|value| value.holder()), |_| None);
+    }
+    holders
+}
+
+/// A list of tools whose type TypeScript infers. It gives each tool's schema the other tools' arguments as
+/// `undefined`, which v2 refuses, and `as const` makes the list read-only.
+fn is_inferred_list(list: Node) -> bool {
+    let whole = whole_value(list);
+    let is_declared = match whole.parent().kind() {
+        Kind::TSAsExpression => const_assertion(list).is_none(),
+        Kind::VariableDeclarator | Kind::PropertyDefinition => whole.parent().annotation().is_some(),
+        _ => whole.owner().annotation().is_some(),
     };
-    let is_list = whole.is(Kind::ArrayExpression) && whole.children().all(is_tool);
-    let name = whole
-        .stored_as()
-        .filter(|name| name.reads().all(|read| read.accessed().is_none_or(|member| member.called().is_some())))?;
-    (is_list || is_tool(whole)).then_some((name, if is_list { "[]" } else { "" }))
+    let has_schemas = list.children().any(|tool| tool.property("inputSchema").is_some());
+    list.is(Kind::ArrayExpression) && has_schemas && !is_declared
+}
+
+/// The `const` of `list as const`.
+fn const_assertion(list: Node) -> Option<Node> {
+    list.parent().only(Kind::TSAsExpression)?.children().last().filter(|written| written.text() == "const")
+}
+
+/// Only a cast allows properties beyond a tool's.
+fn typed_list<'a>(model: &Model<'a>, list: Node<'a>) -> Finding {
+    let mut patch = Patch::new(model);
+    let tools = patch.import_type(list, sdk::SERVER, "Tool") + "[]";
+    let has_only_tool_keys =
+        list.children().flat_map(Node::children).all(|property| TOOL_KEYS.contains(&property.name()));
+    match (const_assertion(list), list.stored_as().filter(|_| has_only_tool_keys)) {
+        (Some(assertion), _) => patch.replace(assertion, tools),
+        (None, Some(name)) => patch.insert_after(name, format!(": {tools}")),
+        (None, None) => patch.insert_after(list, format!(" as {tools}")),
+    }
+    too_wide(list).fix(patch.safe())
 }

@@ -1,5 +1,6 @@
 //! `ts-schema`: the schemas that reach the SDK.
 
+use super::callback_type::is_typed_for_object;
 use super::zod::Plans;
 use crate::finding::Finding;
 use crate::rule::Rule;
@@ -76,15 +77,27 @@ pub fn is_adapted(value: Node) -> bool {
 }
 
 /// The function that a schema or shape must go through, if any.
-pub fn wrapper<'a>(patch: &mut Patch<'_, 'a>, zod: &Plans<'a>, value: Node<'a>, is_shape: bool) -> Option<String> {
+pub fn wrapper<'a>(patch: &mut Patch<'_, 'a>, zod: &Plans<'a>, value: Node<'a>) -> Option<String> {
     let is_empty = value.is(Kind::ObjectExpression) && value.first_child().is_none();
-    if zod.is_three(value.file) && !is_empty {
-        return Some(patch.helper(value, FROM_ZOD3));
+    if zod.is_three(value.file) {
+        return (!is_empty || value.file.is_typescript).then(|| patch.helper(value, FROM_ZOD3));
     }
     let values = patch.model.values(value);
-    let is_certain = !values.is_empty() && values.iter().all(|value| matches!(value, Value::Object(_) | Value::Shape));
-    let z = patch.zod_name(value).filter(|_| is_shape && is_certain && !zod.is_three(value.file))?;
+    let is_shape = !values.is_empty() && values.iter().all(|value| matches!(value, Value::Object(_) | Value::Shape));
+    // A bare shape still runs, but TypeScript infers less for its handler.
+    let is_needed = (is_shape && value.file.is_typescript) || must_be_object(patch.model, value);
+    let z = match patch.zod_name(value).filter(|_| is_shape || is_needed) {
+        Some(z) => z.to_owned(),
+        None => is_needed.then(|| patch.import(value, "zod", "z"))?,
+    };
     Some(format!("{z}.object"))
+}
+
+/// A shape whose handler is typed for the object made from it.
+fn must_be_object<'a>(model: &Model<'a>, shape: Node<'a>) -> bool {
+    let handler = shape.local_ancestors().skip(1).find(|node| node.is_call()).and_then(|call| call.arguments().last());
+    let is_input = shape.parent().name() != "outputSchema" && !model.values(shape).contains(&Value::Schema);
+    is_input && handler.is_some_and(|handler| is_typed_for_object(model, handler))
 }
 
 pub fn check<'a>(model: &Model<'a>, zod: &Plans<'a>) -> Vec<Finding> {
@@ -96,8 +109,11 @@ pub fn check<'a>(model: &Model<'a>, zod: &Plans<'a>) -> Vec<Finding> {
         let mut patch = Patch::new(model);
         let is_three = zod.is_three(value.file);
         let place = match *form {
-            SiteForm::Property if is_three || (model.is_moving && value.is(Kind::ObjectExpression)) => {
-                let Some(function) = wrapper(&mut patch, zod, *value, true) else { continue };
+            SiteForm::Property
+                if is_three
+                    || (model.is_moving && (value.is(Kind::ObjectExpression) || must_be_object(model, *value))) =>
+            {
+                let Some(function) = wrapper(&mut patch, zod, *value) else { continue };
                 patch.wrap(*value, &format!("{function}("), ")");
                 *value
             }

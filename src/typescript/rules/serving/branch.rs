@@ -72,7 +72,10 @@ pub fn write<'a>(
     }
     make_async(patch, place.owner())?;
     let (end, unit) = (style.semicolon, style.indent.as_str());
-    let name = free_name(file, "handleModern");
+    let name = match server {
+        Server::Factory(..) => patch.new_name(file, &["handleModern"]),
+        Server::Built(_) => free_name(file, "handleModern"),
+    };
     let own_handler = match server {
         Server::Factory(factory, above) => {
             let declaration = format!("const {name} = {}{end}\n", handler(patch, transport, &factory, true));

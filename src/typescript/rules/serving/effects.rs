@@ -40,8 +40,9 @@ pub fn can_repeat<'a>(model: &Model<'a>, code: &[Node<'a>]) -> bool {
         |name: Node<'a>| name.binding().is_some_and(|binding| !reached.iter().any(|part| part.contains(binding)));
     let has_effect = |node: Node<'a>| {
         let root = node.callee().map(Node::chain_root).filter(|root| root.is(Kind::IdentifierReference));
-        let calls_global =
-            root.is_some_and(|root| root.binding().is_none() && !HARMLESS_GLOBALS.contains(&root.text()));
+        let reads_settings = node.text().starts_with("process.env") || node.calls_global("process", "cwd");
+        let calls_global = !reads_settings
+            && root.is_some_and(|root| root.binding().is_none() && !HARMLESS_GLOBALS.contains(&root.text()));
         let is_awaited =
             node.is(Kind::AwaitExpression) || (node.is_function() && node.is_async() && reached.contains(&node));
         let changes_outer = changed_by(node).is_some_and(|name| {

@@ -3,7 +3,7 @@
 use super::stdio::{CONNECT_STDIO, SERVE_INSTANCE};
 use crate::tree::layout::indented;
 use crate::typescript::model::Model;
-use crate::typescript::patch::{Patch, free_name, moved_text};
+use crate::typescript::patch::{Patch, moved_text};
 use crate::typescript::syntax::{Kind, Node};
 
 pub struct Building<'a> {
@@ -72,7 +72,7 @@ impl<'a> Building<'a> {
         let runs = Vec::from_iter(self.statements.chunk_by(|one, next| one.next_sibling() == Some(*next)));
         let range_of = |run: &[Node]| start_of(run[0])..run[run.len() - 1].end_with_comment();
         let body = Vec::from_iter(runs.iter().map(|run| moved_text(run[0], range_of(run), &inner)));
-        let name = free_name(file, "createServer");
+        let name = patch.new_name(file, &["createServer", "createMcpServer"]);
         // TypeScript forgets in a declared function what the checks above it have shown, and `this` is another there.
         let mut earlier =
             std::iter::successors(place.unwrap_or(last).previous_sibling(), |node| node.previous_sibling());

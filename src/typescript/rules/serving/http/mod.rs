@@ -10,7 +10,7 @@ use crate::finding::Finding;
 use crate::protocol::VERSION;
 use crate::rule::Rule;
 use crate::typescript::model::{Connection, Model};
-use crate::typescript::patch::{Patch, free_name};
+use crate::typescript::patch::Patch;
 use crate::typescript::syntax::{Kind, Node};
 
 const TRANSPORTS: [&str; 2] = ["NodeStreamableHTTPServerTransport", "WebStandardStreamableHTTPServerTransport"];
@@ -199,7 +199,7 @@ fn replace_transport<'a>(
         (removed.contains(&statement) || is_cleanup(statement)).then(|| removed.push(statement))?;
     }
     removed.into_iter().for_each(|statement| patch.remove_statement(statement));
-    let handler = free_name(transport.file, "handleMcp");
+    let handler = patch.new_name(transport.file, &["handleMcp"]);
     let declaration = format!(
         "const {handler} = {}{}\n",
         branch::handler(patch, transport, factory, false),

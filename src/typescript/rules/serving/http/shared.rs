@@ -5,7 +5,7 @@ use super::super::effects::{can_repeat, state_of};
 use super::super::factory::{Building, as_factory, can_move};
 use super::super::route::Fork;
 use crate::typescript::model::{Connection, Model};
-use crate::typescript::patch::{Patch, free_name};
+use crate::typescript::patch::Patch;
 use crate::typescript::syntax::{Kind, Node};
 
 /// The transport's other options, if it has no sessions.
@@ -105,7 +105,7 @@ pub fn serve<'a>(
     {
         return None;
     }
-    let handler = free_name(transport.file, "handleMcp");
+    let handler = patch.new_name(transport.file, &["handleMcp"]);
     let code = format!(
         "const {handler} = {}{}",
         branch::handler(patch, transport, &factory, false),

@@ -1,0 +1,1 @@
+import { McpError } from "@modelcontextprotocol/sdk/types.js";

@@ -1,0 +1,1 @@
+export const external = ["@modelcontextprotocol/sdk"]; //~ ts-import

@@ -1,0 +1,1 @@
+export const ABOUT = "Measures the depth";

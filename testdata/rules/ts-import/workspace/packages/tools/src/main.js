@@ -1,0 +1,3 @@
+export function addTools(host, about) {
+  host.tool("depth", about, () => ({ content: [] }));
+}

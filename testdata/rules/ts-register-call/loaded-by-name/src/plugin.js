@@ -1,0 +1,3 @@
+export default function (host) {
+  host.tool("depth", "Measures", () => ({ content: [] })); //~ ts-register-call
+}
