@@ -67,8 +67,6 @@ pub struct Surveyed {
     pub language: &'static dyn Language,
     /// What it used before any fix.
     pub inventory: Inventory,
-    /// The version of the old SDK that it was on before any fix, if it was.
-    pub old_version: Option<String>,
     /// A fix changed a file of it.
     pub is_changed: bool,
     /// What the user must know of its fixes, in whole sentences.
@@ -147,7 +145,7 @@ fn gather(discovery: &Discovery, outcomes: Vec<(&'static dyn Language, Outcome)>
         Checked { problems: discovery.problems.clone(), skipped: discovery.skipped.clone(), ..Checked::default() };
     let mut open_errors: BTreeMap<PathBuf, Vec<(&str, OpenErrors)>> = BTreeMap::new();
     let survey = &mut checked.survey;
-    for (language, Outcome { root, found, old_version, left, fixed, open }) in outcomes {
+    for (language, Outcome { root, found, left, fixed, open }) in outcomes {
         if let Some(open) = open {
             open_errors.entry(root.clone()).or_default().push((language.name(), open));
         }
@@ -155,7 +153,6 @@ fn gather(discovery: &Discovery, outcomes: Vec<(&'static dyn Language, Outcome)>
             root,
             language,
             inventory,
-            old_version,
             is_changed: !fixed.changes.is_empty(),
             notes: fixed.notes,
             install_commands: fixed.install_commands,

@@ -22,7 +22,6 @@ pub struct Outcome {
     pub root: PathBuf,
     /// What the project used before any fix.
     pub found: Option<Inventory>,
-    pub old_version: Option<String>,
     /// The check of the project after the fixes.
     pub left: Pass,
     pub fixed: Fixed,
@@ -93,8 +92,7 @@ impl Migration<'_> {
         let project = self.original;
         let left = self.check(project)?;
         let found = left.analysis.inventory.clone();
-        let old_version = self.checker.old_version();
-        let mut outcome = Outcome { root: project.root.clone(), found, old_version, left, ..Outcome::default() };
+        let mut outcome = Outcome { root: project.root.clone(), found, left, ..Outcome::default() };
         // A file that could not be read may hold part of what must move.
         let may_fix = should_fix && outcome.left.analysis.problems.is_empty();
         let refusal = if may_fix { self.fix(&mut outcome) } else { None };

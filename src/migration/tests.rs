@@ -5,6 +5,7 @@ use super::*;
 use crate::finding::{Edit, Fix, Location};
 use crate::language::{Analysis, Checker};
 use crate::project::Project;
+use crate::runner::Toolchain;
 use crate::source::Source;
 
 /// Reports each `old` in `a.py`, with the edits that the test gives. Refuses text that says `broken`.
@@ -29,6 +30,10 @@ impl Language for Stub {
 
     fn install_command(&self, _: &Project, _: &Path) -> Option<String> {
         None
+    }
+
+    fn toolchain(&self) -> &'static dyn Toolchain {
+        unreachable!("a check starts nothing")
     }
 }
 
