@@ -37,6 +37,11 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// Should a project also get the other text files that speak of MCP, to look for commands and versions in?
+    fn reads_any_text(&self) -> bool {
+        false
+    }
+
     fn dialect(&self, _path: &Path, _bytes: &[u8]) -> Dialect {
         Dialect::PLAIN
     }

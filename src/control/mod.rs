@@ -105,7 +105,8 @@ impl Control {
             findings.push((finding, is_suppressed));
         }
         // A launch file is read by several languages, and only the one that claims it may speak of its comments.
-        let is_shared = |path| launch::is_launch_file(path) && !language.claims(path);
+        let is_text = |path: &Path| path.extension().is_some() && launch::Kind::by_extension(path).is_some();
+        let is_shared = |path| (launch::is_launch_file(path) || is_text(path)) && !language.claims(path);
         for (path, suppressions) in comments.into_iter().filter(|&(path, _)| !is_shared(path)) {
             let settings = self.settings_of_file(path)?;
             let is_checked = |rule| is_run(rule) && settings.selection.includes(rule) && analysis.problems.is_empty();

@@ -3,6 +3,7 @@
 mod passed_over;
 mod read;
 mod roots;
+mod texts;
 mod walk;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -29,6 +30,8 @@ pub struct Discovery {
     /// What the user may think was checked, and is not.
     pub skipped: Vec<Problem>,
     members: BTreeMap<Home, Members>,
+    /// Files that a project gets if their text concerns it.
+    texts: Vec<PathBuf>,
 }
 
 /// What tells one project from another.
@@ -57,7 +60,7 @@ impl Home {
 pub fn discover(paths: &[PathBuf], excludes: Excludes) -> Result<Discovery, Problem> {
     let named = outermost(paths)?;
     let mut discovery =
-        Discovery { named: Arc::clone(&named), problems: Vec::new(), skipped: Vec::new(), members: BTreeMap::new() };
+        Discovery { named: Arc::clone(&named), problems: Vec::new(), skipped: Vec::new(), members: BTreeMap::new(), texts: Vec::new() };
     let mut roots = Roots::default();
     for path in named.iter() {
         discovery.add_named(path, &mut roots, excludes)?;
@@ -104,6 +107,7 @@ impl Discovery {
             let distinct = files.iter().filter(|(_, target)| !target.as_ref().is_some_and(is_read_by_own_name));
             read::add_files(&mut project, *language, distinct.map(|(path, _)| path.as_path()).collect());
             passed_over::add_imported(&mut project, *language, excludes);
+            texts::add_relevant(&mut project, *language, &self.texts, excludes);
             (*language, project)
         })
     }
@@ -116,7 +120,9 @@ impl Discovery {
         }
         let mut launch_files = Vec::new();
         for found in walk(path, None, excludes)? {
+            self.texts.extend(found.as_text());
             match found {
+                Found::Text(_) => {}
                 Found::File(file, language, target) => {
                     launch_files.extend(launch::is_launch_file(&file).then(|| (file.clone(), target.clone())));
                     let members = self.members.entry(Home::of(&file, language, folder, roots));
@@ -144,6 +150,7 @@ impl Discovery {
     fn add_rest_of_projects(&mut self, roots: &mut Roots, excludes: Excludes) -> Result<(), Problem> {
         for (home, members) in self.members.iter_mut().filter(|(home, _)| !is_under(&home.root, &self.named)) {
             for found in walk(&home.root, (!home.has_manifest).then_some(NEIGHBOUR_DEPTH), excludes)? {
+                self.texts.extend(found.as_text());
                 if let Found::File(file, language, target) = found
                     && (language.name() == home.language || launch::is_launch_file(&file))
                     && Home::of(&file, members.language, &home.root, roots) == *home

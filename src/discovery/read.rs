@@ -24,7 +24,7 @@ pub fn add_files(project: &mut Project, language: &dyn Language, paths: Vec<&Pat
     project.unreadable.extend(unreadable);
 }
 
-fn read(path: &Path, language: &dyn Language) -> Result<Arc<Source>, Unreadable> {
+pub fn read(path: &Path, language: &dyn Language) -> Result<Arc<Source>, Unreadable> {
     let bytes = read_within_limit(path)
         .map_err(|error| Unreadable { problem: Problem::new(path, error), may_use_mcp: true })?;
     let may_use_mcp = mentions_mcp(&bytes);

@@ -7,7 +7,7 @@ use ignore::{DirEntry, WalkBuilder, WalkState};
 
 use crate::finding::Problem;
 use crate::language::Language;
-use crate::languages;
+use crate::{languages, launch};
 
 /// Says whether the user has excluded a file or folder.
 pub type Excludes<'a> = &'a (dyn Fn(&Path) -> Result<bool, Problem> + Sync);
@@ -39,9 +39,22 @@ const OUTPUT_FOLDERS: [&str; 4] = ["target", "venv", "dist", "build/lib"];
 pub enum Found {
     /// For a link to a file, also where it leads.
     File(PathBuf, &'static dyn Language, Option<PathBuf>),
+    /// A file that no language claims, and that may hold commands or versions all the same.
+    Text(PathBuf),
     /// Links to folders are not followed, so they cannot loop.
     FolderLink(PathBuf, PathBuf),
     Unlisted(Problem),
+}
+
+impl Found {
+    /// Also a file of one language that can install a project of another, as a JavaScript launcher can.
+    pub fn as_text(&self) -> Option<PathBuf> {
+        match self {
+            Self::Text(path) => Some(path.clone()),
+            Self::File(path, _, None) if launch::Kind::by_extension(path) == Some(launch::Kind::Text) => Some(path.clone()),
+            _ => None,
+        }
+    }
 }
 
 /// Fails only if the user's exclusions cannot be read.
@@ -53,7 +66,7 @@ pub fn walk(path: &Path, depth: Option<usize>, excludes: Excludes) -> Result<Vec
         ));
     }
     let found = walk_with(builder(path, depth).parents(true), path, excludes)?;
-    if !found.is_empty() {
+    if found.iter().any(|found| !matches!(found, Found::Text(_))) {
         return Ok(found);
     }
     // A folder that the user names is checked even if a `.gitignore` above it covers all that it holds.
@@ -100,7 +113,11 @@ fn visit(entry: DirEntry, excludes: Excludes) -> (Option<Result<Found, Problem>>
 /// FIFOs, sockets, devices and broken links are nobody's source, and reading one could block.
 fn classify(entry: DirEntry, language: Option<&'static dyn Language>) -> Option<Found> {
     if !entry.path_is_symlink() {
-        return entry.file_type()?.is_file().then_some(Found::File(entry.into_path(), language?, None));
+        let path = entry.file_type()?.is_file().then(|| entry.into_path())?;
+        return match language {
+            Some(language) => Some(Found::File(path, language, None)),
+            None => launch::Kind::by_extension(&path).map(|_| Found::Text(path)),
+        };
     }
     let target = entry.path().canonicalize().ok()?;
     if target.is_dir() {

@@ -2,7 +2,8 @@
 
 use std::path::Path;
 
-use crate::project::lowercase_name;
+use crate::project::{lowercase_name, mentions_mcp};
+use crate::source::Source;
 
 const TEXT_EXTENSIONS: &str = "bazel bzl cfg cjs command conf desktop env envrc example fish gradle groovy hcl in ini iss \
     j2 jinja jinja2 js just mjs nix nu pip plist psm1 rb sample service spec template tf tmpl tpl txt vbs xml";
@@ -26,6 +27,21 @@ pub enum Kind {
 
 pub fn is_launch_file(path: &Path) -> bool {
     Kind::of(path).is_some()
+}
+
+/// For a file that is known only by its extension. Our own reports and baselines quote old requirements.
+pub fn may_concern_server(source: &Source) -> bool {
+    let text = source.text();
+    let is_document = Kind::by_extension(source.path()) == Some(Kind::Document);
+    let is_our_output = || text.contains("\"rule\":") || (is_document && text.contains("mcp-migrate"));
+    mentions_mcp(text.as_bytes()) && !is_our_output()
+}
+
+/// Can a fix change a command or a list of requirements in a file that is known only by its extension?
+pub fn is_editable_text(path: &Path) -> bool {
+    let is_list_or_script = path.extension().is_none_or(|extension| ["txt", "in", "pip"].iter().any(|list| extension == *list));
+    let is_editable = Kind::by_extension(path).is_some_and(|kind| kind == Kind::Data || (kind == Kind::Text && is_list_or_script));
+    is_editable && !path.iter().any(|part| part == ".git")
 }
 
 impl Kind {
@@ -61,6 +77,8 @@ impl Kind {
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         Some(match extension {
             _ if name.starts_with("mcp-migrate") || name.contains("-lock.") => return None,
+            // It is TypeScript's to edit.
+            _ if name == "package.json" => Self::Text,
             "json" | "jsonc" | "yml" | "yaml" | "toml" => Self::Data,
             "md" | "mdx" | "rst" | "adoc" | "ipynb" => Self::Document,
             _ if name.starts_with("readme") || name.starts_with("llms") => Self::Document,

@@ -16,7 +16,7 @@ use crate::finding::Problem;
 use crate::project::lowercase_name;
 use crate::source::Source;
 pub use findings::check_server;
-pub use kind::{Kind, is_launch_file};
+pub use kind::{Kind, is_editable_text, is_launch_file, may_concern_server};
 use shell::Dialect;
 pub use word::{Command, Quoting, Word};
 
@@ -27,7 +27,7 @@ const PRINTERS: [&str; 7] = ["echo", "printf", "rem", "::", "write-host", "write
 pub fn commands(source: &Arc<Source>) -> Result<Vec<Command>, Problem> {
     let commands = match Kind::of(source.path()).or_else(|| Kind::by_extension(source.path())) {
         Some(Kind::Script) => script_commands(source),
-        Some(Kind::Text) if starts_shell(source.text()) => script_commands(source),
+        Some(Kind::Text) if source.path().extension().is_none() && starts_shell(source.text()) => script_commands(source),
         Some(Kind::Dockerfile) => dockerfile::commands(source),
         Some(Kind::Workflow | Kind::ClientConfig | Kind::Data) => data::commands(&values::parse(source)?),
         Some(Kind::Text | Kind::Document) | None => Vec::new(),

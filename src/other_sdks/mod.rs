@@ -10,6 +10,7 @@ use nodejs_semver::Range;
 use crate::finding::{Finding, Problem};
 use crate::language::{Analysis, Checker, Inventory, Language};
 use crate::project::{Project, lowercase_name, mentions_mcp};
+use crate::protocol::{VERSION, version};
 use crate::rule::Rule;
 use crate::runner::Toolchain;
 use crate::source::Source;
@@ -17,7 +18,7 @@ use read::{Dependency, dependencies};
 
 struct Sdk {
     packages: &'static [&'static str],
-    /// The first release that speaks 2026-07-28.
+    /// The first release that speaks the new protocol.
     first_modern: &'static str,
     upgrade: &'static str,
     trap: &'static str,
@@ -28,15 +29,22 @@ const SDKS: [Sdk; 3] = [
         packages: &["github.com/modelcontextprotocol/go-sdk"],
         first_modern: "1.7.0",
         upgrade: "move to v1.7.0 or later",
-        trap: "over HTTP, 2026-07-28 needs `Stateless: true` in `StreamableHTTPOptions`. `Elicit`, `CreateMessage` and \
-            `ListRoots` return an error for its clients, and `ServerSession.ID` no longer tells them apart",
+        trap: concat!(
+            "over HTTP, ",
+            version!(),
+            " needs `Stateless: true` in `StreamableHTTPOptions`. `Elicit`, `CreateMessage` and `ListRoots` return an \
+            error for its clients, and `ServerSession.ID` no longer tells them apart"
+        ),
     },
     Sdk {
         packages: &["github.com/mark3labs/mcp-go"],
         first_modern: "1.0.0",
         upgrade: "move to v1.0.0 or later",
-        trap: "`RequestElicitation`, `RequestSampling` and `RequestRoots` return an error for 2026-07-28 clients, \
-            which also have no session to hold tools of their own",
+        trap: concat!(
+            "`RequestElicitation`, `RequestSampling` and `RequestRoots` return an error for ",
+            version!(),
+            " clients, which also have no session to hold tools of their own"
+        ),
     },
     Sdk {
         packages: &["ModelContextProtocol", "ModelContextProtocol.AspNetCore", "ModelContextProtocol.Core"],
@@ -125,7 +133,7 @@ fn old_sdk(sdk: &Sdk, Dependency { name, version, location }: &Dependency) -> Op
         "{}\n{}\nthis project's source was not read: test the running server with `mcp-migrate probe`",
         sdk.upgrade, sdk.trap
     );
-    let message = format!("`{name}` {version} does not speak 2026-07-28");
+    let message = format!("`{name}` {version} does not speak {VERSION}");
     is_old.then(|| Finding::error(Rule::OldSdk, location.clone(), message).help(help))
 }
 
@@ -133,6 +141,6 @@ fn old_sdk(sdk: &Sdk, Dependency { name, version, location }: &Dependency) -> Op
 fn reaches(version: &str, first: &str) -> Option<bool> {
     // Go and NuGet take the lowest version in a range.
     let lowest = version.trim_start_matches(['[', '(', 'v']).split([',', ']', '-', '+']).next()?;
-    let installed = Range::parse(lowest).ok().filter(|_| lowest.contains(|c: char| c.is_ascii_digit()))?;
+    let installed = Range::parse(lowest).ok().filter(|_| lowest.contains(|next: char| next.is_ascii_digit()))?;
     Some(installed.allows_any(&Range::parse(format!(">={first}")).ok()?))
 }

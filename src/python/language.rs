@@ -38,6 +38,10 @@ impl Language for PythonLanguage {
         modules.map(PathBuf::as_path).filter(|module| load::may_be_imported(project, module)).collect()
     }
 
+    fn reads_any_text(&self) -> bool {
+        true
+    }
+
     fn dialect(&self, path: &Path, bytes: &[u8]) -> Dialect {
         if holds_python(path, bytes) { encoding::DIALECT } else { Dialect::PLAIN }
     }

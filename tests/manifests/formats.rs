@@ -97,7 +97,7 @@ fn utf_16_is_written_back_as_utf_16() {
 fn setup_py_through_variables() {
     for template in [
         "setup(keywords=['mcp'], install_requires=[@])\n",
-        "BASE = (@,)\nsetup(install_requires=[*BASE] + ['rich'])\n",
+        "BASE = (@, 'anyio')\nsetup(install_requires=[*BASE] + ['rich'])\n",
         "needs = []\nneeds += [@]\nsetup(**{'install_requires': needs})\n",
         "setup(extras_require={'server': [@]})\n",
         "setup(extras_require=dict(server=sorted([@])))\n",
@@ -172,36 +172,24 @@ fn what_cannot_be_edited_is_reported() {
 }
 
 #[test]
-fn each_lock_file_names_its_command_and_is_no_error() {
-    let toml = "[[package]]\nname = \"mcp\"\nversion = \"1.9.4\"\n";
-    let json = r#"{"default": {"mcp": {"hashes": ["sha256:00ff"], "version": "==1.9.4"}}}"#;
-    for (file, lock, command) in [
-        ("poetry.lock", toml, "poetry update --lock mcp"),
-        ("pdm.lock", toml, "pdm lock"),
-        ("Pipfile.lock", json, "pipenv lock"),
-    ] {
-        let project = Scratch::new([("server.py", OLD_SERVER), ("requirements.txt", "mcp<2\n"), (file, lock)]);
-        let run = project.run(&FIX);
-        assert_eq!((run.code, project.read(file).as_str()), (0, lock));
-        assert!(reported(&run, "stale-lock")[0].contains(command), "{run:#?}");
-    }
+fn the_files_of_single_tools() {
+    assert_moves("uv.toml", "constraint-dependencies = ['mcp<2']\n", "constraint-dependencies = ['mcp>=2,<3']\n");
+    assert_moves("pixi.toml", "[dependencies]\nmcp = '<2'\n", "[dependencies]\nmcp = '>=2,<3'\nhttpx = \">=0.27.1,<1\"\n");
+    let settings = |list| format!(r#"{{"environment": {{"dependencies": [{list}]}}}}"#);
+    assert_moves("dev.fastmcp.json", &settings(r#""mcp<2""#), &settings(r#""mcp>=2,<3", "httpx>=0.27.1,<1""#));
 }
 
 #[test]
-fn a_lock_file_names_what_else_depends_on_the_sdk() {
-    for (file, needs_sdk, needs_other) in [
-        (
-            "uv.lock",
-            "dependencies = [\n    { name = \"mcp\" },\n]",
-            "dependencies = [\n    { name = \"mcp-types\" },\n]",
-        ),
-        ("pdm.lock", "dependencies = [\n    \"mcp<2\",\n]", "dependencies = [\n    \"mcpx\",\n]"),
-        ("poetry.lock", "[package.dependencies]\nmcp = \"<2\"", "[package.dependencies]\nmcp = {optional = true}"),
-    ] {
-        let package = |name, rest| format!("[[package]]\nname = \"{name}\"\nversion = \"1.9\"\n{rest}\n\n");
-        let lock = package("agents", needs_sdk) + &package("charts", needs_other) + &package("mcp", "");
-        let run = Scratch::new([("server.py", OLD_SERVER), ("requirements.txt", "mcp<2\n"), (file, &lock)]).run(&FIX);
-        assert!(reported(&run, "stale-lock")[0].ends_with("must move with it: agents"), "{run:#?}");
+fn no_message_repeats_a_url_or_an_argument() {
+    let project = Scratch::new([
+        ("server.py", OLD_SERVER),
+        ("requirements.txt", "mcp @ https://example.test/hunter2/sdk.zip\n-r https://example.test/hunter2/pins.txt\n"),
+        (".mcp.json", r#"{"a": {"command": "bin/tides --key hunter2"}}"#),
+    ]);
+    for format in ["full", "json"] {
+        let run = project.run(&["check", "--output-format", format]);
+        let rules = ["sdk-requirement", "unread-requirements", "relative-script-path"];
+        assert!(rules.iter().all(|rule| run.stdout.contains(rule)) && !run.stdout.contains("hunter2"), "{run:#?}");
     }
 }
 

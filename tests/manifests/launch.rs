@@ -4,7 +4,7 @@ use super::*;
 
 /// `@` in `after` stands for the new specifier of a requirement that had none.
 #[track_caller]
-fn assert_bounds(file: &str, before: &str, after: &str) {
+pub fn assert_bounds(file: &str, before: &str, after: &str) {
     for (args, specifier) in [(&PIN[..], "<2"), (&FIX, ">=2,<3")] {
         let after = after.replace('@', specifier);
         assert_rewrites(args, OLD_SERVER, file, before, &after);

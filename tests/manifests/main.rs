@@ -4,9 +4,14 @@
 mod action;
 #[path = "../common/mod.rs"]
 mod common;
+mod declaring;
+mod fastmcp;
 mod formats;
 mod launch;
+mod locks;
 mod pin;
+mod resolver;
+mod shapes;
 mod shipping;
 
 use common::{Run, Scratch};

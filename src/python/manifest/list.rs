@@ -253,7 +253,7 @@ impl Manifests {
             Role::Extra => {
                 Kind::of(&list.path) != Some(Kind::Requirements)
                     || !list.includes.is_empty()
-                    || self.lists.iter().any(|other| other.pulls_in(list))
+                    || self.lists.iter().any(|other| other.role != Role::Command && other.pulls_in(list))
             }
             Role::Script | Role::Command => list.extends_project,
         }

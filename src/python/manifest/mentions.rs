@@ -92,13 +92,8 @@ pub fn in_text(project: &Project, source: &Source) -> Vec<Mention> {
 
 /// Written for a reader, or as data for a test.
 pub fn is_document(project: &Project, path: &Path) -> bool {
-    match Kind::of(path) {
-        Some(Kind::Launch(_)) => false,
-        Some(Kind::Python) | None => {
-            launch::Kind::by_extension(path) == Some(launch::Kind::Document) || is_test(project, path)
-        }
-        Some(_) => false,
-    }
+    let is_prose = launch::Kind::by_extension(path) == Some(launch::Kind::Document);
+    matches!(Kind::of(path), Some(Kind::Python) | None) && (is_prose || is_test(project, path))
 }
 
 fn bound_at(source: &Arc<Source>, start: usize) -> Option<Requirement> {

@@ -3,11 +3,13 @@
 mod context;
 mod errors;
 mod imports;
+mod installs;
 mod manifest;
 mod members;
 mod mocks;
 mod protocol;
 mod register;
+mod runtime;
 mod serving;
 
 use super::model::Model;
@@ -17,6 +19,8 @@ use crate::rule::Rule;
 const CHECKS: &[fn(&Model, &mut Vec<Finding>)] = &[
     imports::check,
     manifest::check,
+    installs::check,
+    runtime::check,
     register::check,
     context::check,
     errors::check,

@@ -5,6 +5,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use super::lock;
+use crate::launch;
 use crate::project::{Project, lowercase_name};
 use crate::python::manifest::kind::Kind;
 use crate::python::manifest::list::{Include, List, Manifests, Role};
@@ -74,7 +75,8 @@ pub fn read_included_files(project: &Project, manifests: &mut Manifests) {
         done += 1;
         let included = Vec::from_iter(list.includes.iter().filter_map(|include| project.sources.get(&include.path)));
         for source in included {
-            if Kind::of_source(source).is_none() && !manifests.lists.iter().any(|list| list.path == source.path()) {
+            let is_plain_text = Kind::of_source(source).is_none() && launch::is_editable_text(source.path());
+            if is_plain_text && !manifests.lists.iter().any(|list| list.path == source.path()) {
                 read(source, manifests);
             }
         }

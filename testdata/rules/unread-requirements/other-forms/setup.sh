@@ -1,4 +1,5 @@
 SDK="mcp[cli]>=1.9,<2"  #~ unread-requirements
-OTHERS="fastmcp<2 tides-mcp==1.0 mcp=1 mcp>=1.2"
+STANDALONE="rich fastmcp<3"  #~ unread-requirements
+OTHERS="tides-mcp==1.0 mcp=1 mcp>=1.2"
 # mcp<2
-pip install "mcp<2" $SDK $OTHERS
+pip install "mcp<2" $SDK $STANDALONE $OTHERS
