@@ -59,8 +59,13 @@ impl Home {
 
 pub fn discover(paths: &[PathBuf], excludes: Excludes) -> Result<Discovery, Problem> {
     let named = outermost(paths)?;
-    let mut discovery =
-        Discovery { named: Arc::clone(&named), problems: Vec::new(), skipped: Vec::new(), members: BTreeMap::new(), texts: Vec::new() };
+    let mut discovery = Discovery {
+        named: Arc::clone(&named),
+        problems: Vec::new(),
+        skipped: Vec::new(),
+        members: BTreeMap::new(),
+        texts: Vec::new(),
+    };
     let mut roots = Roots::default();
     for path in named.iter() {
         discovery.add_named(path, &mut roots, excludes)?;

@@ -51,7 +51,9 @@ impl Found {
     pub fn as_text(&self) -> Option<PathBuf> {
         match self {
             Self::Text(path) => Some(path.clone()),
-            Self::File(path, _, None) if launch::Kind::by_extension(path) == Some(launch::Kind::Text) => Some(path.clone()),
+            Self::File(path, _, None) if launch::Kind::by_extension(path) == Some(launch::Kind::Text) => {
+                Some(path.clone())
+            }
             _ => None,
         }
     }

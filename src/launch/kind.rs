@@ -39,8 +39,10 @@ pub fn may_concern_server(source: &Source) -> bool {
 
 /// Can a fix change a command or a list of requirements in a file that is known only by its extension?
 pub fn is_editable_text(path: &Path) -> bool {
-    let is_list_or_script = path.extension().is_none_or(|extension| ["txt", "in", "pip"].iter().any(|list| extension == *list));
-    let is_editable = Kind::by_extension(path).is_some_and(|kind| kind == Kind::Data || (kind == Kind::Text && is_list_or_script));
+    let is_list_or_script =
+        path.extension().is_none_or(|extension| ["txt", "in", "pip"].iter().any(|list| extension == *list));
+    let is_editable =
+        Kind::by_extension(path).is_some_and(|kind| kind == Kind::Data || (kind == Kind::Text && is_list_or_script));
     is_editable && !path.iter().any(|part| part == ".git")
 }
 

@@ -27,7 +27,9 @@ const PRINTERS: [&str; 7] = ["echo", "printf", "rem", "::", "write-host", "write
 pub fn commands(source: &Arc<Source>) -> Result<Vec<Command>, Problem> {
     let commands = match Kind::of(source.path()).or_else(|| Kind::by_extension(source.path())) {
         Some(Kind::Script) => script_commands(source),
-        Some(Kind::Text) if source.path().extension().is_none() && starts_shell(source.text()) => script_commands(source),
+        Some(Kind::Text) if source.path().extension().is_none() && starts_shell(source.text()) => {
+            script_commands(source)
+        }
         Some(Kind::Dockerfile) => dockerfile::commands(source),
         Some(Kind::Workflow | Kind::ClientConfig | Kind::Data) => data::commands(&values::parse(source)?),
         Some(Kind::Text | Kind::Document) | None => Vec::new(),

@@ -13,8 +13,8 @@ use crate::discovery::{self, Discovery};
 use crate::finding::{Finding, Problem, Severity};
 use crate::fix::{self, Change};
 use crate::language::{Inventory, Language};
-use crate::{languages, launch};
 use crate::rule::Rule;
+use crate::{languages, launch};
 use open_errors::OpenErrors;
 use project::Outcome;
 
@@ -116,7 +116,8 @@ fn discover(paths: &[PathBuf], control: &Control, is_writing: bool) -> Result<Di
     for root in discovery.roots() {
         control.check_baseline(root)?;
         if is_writing {
-            was_undone |= fix::recover(root, &discovery.named, |path| is_input(path) || launch::is_editable_text(path))?;
+            was_undone |=
+                fix::recover(root, &discovery.named, |path| is_input(path) || launch::is_editable_text(path))?;
         } else {
             interruptions.extend(fix::interruption(root));
         }

@@ -8,8 +8,14 @@ const MOVED: &str = "[project]\ndependencies = [\"mcp>=2,<3\"]\n";
 #[test]
 fn what_only_tests_import_is_no_runtime_dependency() {
     for (before, after) in [
-        ("[dependency-groups]\nqa = [\"pytest-cov\"]\n", "[dependency-groups]\nqa = [\"pytest-cov\", \"httpx>=0.27.1,<1\", \"httpx-sse>=0.4\"]\n"),
-        ("[dependency-groups]\ndev = [\"ruff\"]\n", "[dependency-groups]\ndev = [\"ruff\", \"httpx>=0.27.1,<1\", \"httpx-sse>=0.4\"]\n"),
+        (
+            "[dependency-groups]\nqa = [\"pytest-cov\"]\n",
+            "[dependency-groups]\nqa = [\"pytest-cov\", \"httpx>=0.27.1,<1\", \"httpx-sse>=0.4\"]\n",
+        ),
+        (
+            "[dependency-groups]\ndev = [\"ruff\"]\n",
+            "[dependency-groups]\ndev = [\"ruff\", \"httpx>=0.27.1,<1\", \"httpx-sse>=0.4\"]\n",
+        ),
         ("", "\n[dependency-groups]\ndev = [\"httpx>=0.27.1,<1\", \"httpx-sse>=0.4\"]\n"),
     ] {
         let project = Scratch::new([
@@ -34,7 +40,8 @@ fn what_a_fix_imports_is_declared_with_its_stubs() {
     let server = "from mcp.server import Server\n\nserver = Server(\"tides\")\n\n\n\
         @server.list_tools()\nasync def tools():\n    return []\n\n\n\
         @server.call_tool()\nasync def call(name, arguments):\n    return []\n";
-    let project = Scratch::new([("server.py", server), ("requirements.txt", "mcp<2\n"), ("requirements-dev.txt", "mypy\n")]);
+    let project =
+        Scratch::new([("server.py", server), ("requirements.txt", "mcp<2\n"), ("requirements-dev.txt", "mypy\n")]);
     let run = project.run(&FIX);
     assert!(project.read("requirements.txt").contains("\njsonschema>=4.20\n"), "{run:#?}");
     assert_eq!(project.read("requirements-dev.txt"), "mypy\ntypes-jsonschema>=4.20\n");

@@ -42,7 +42,13 @@ fn what_came_along_is_declared_by_the_deployed_major() {
 fn tasks_need_their_extra() {
     let server = format!("import fastmcp_tasks\n{SERVER}");
     assert_rewrites(&FIX, &server, "requirements.txt", "fastmcp[apps]<3\n", "fastmcp[apps,tasks]>=4,<5\n");
-    assert_rewrites(&FIX, &server, "Pipfile", "[packages]\nfastmcp = '>=4'\n", "[packages]\nfastmcp = '>=4'\nfastmcp-tasks = \">=4,<5\"\n");
+    assert_rewrites(
+        &FIX,
+        &server,
+        "Pipfile",
+        "[packages]\nfastmcp = '>=4'\n",
+        "[packages]\nfastmcp = '>=4'\nfastmcp-tasks = \">=4,<5\"\n",
+    );
 }
 
 #[test]

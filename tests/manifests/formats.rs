@@ -174,7 +174,11 @@ fn what_cannot_be_edited_is_reported() {
 #[test]
 fn the_files_of_single_tools() {
     assert_moves("uv.toml", "constraint-dependencies = ['mcp<2']\n", "constraint-dependencies = ['mcp>=2,<3']\n");
-    assert_moves("pixi.toml", "[dependencies]\nmcp = '<2'\n", "[dependencies]\nmcp = '>=2,<3'\nhttpx = \">=0.27.1,<1\"\n");
+    assert_moves(
+        "pixi.toml",
+        "[dependencies]\nmcp = '<2'\n",
+        "[dependencies]\nmcp = '>=2,<3'\nhttpx = \">=0.27.1,<1\"\n",
+    );
     let settings = |list| format!(r#"{{"environment": {{"dependencies": [{list}]}}}}"#);
     assert_moves("dev.fastmcp.json", &settings(r#""mcp<2""#), &settings(r#""mcp>=2,<3", "httpx>=0.27.1,<1""#));
 }

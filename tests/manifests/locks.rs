@@ -18,9 +18,17 @@ fn a_stale_lock_file_is_an_error_that_names_its_command() {
         ("pdm.lock", toml.clone(), "`pdm lock`"),
         ("server.py.lock", toml.clone(), "`uv lock --script server.py`"),
         ("Pipfile.lock", r#"{"default": {"mcp": {"hashes": [], "version": "==1.9.4"}}}"#.to_owned(), "`pipenv lock`"),
-        ("pixi.lock", "packages:\n- conda: https://example.test/noarch/mcp-1.9.4-py_0.conda\n".to_owned(), "`pixi update mcp`"),
+        (
+            "pixi.lock",
+            "packages:\n- conda: https://example.test/noarch/mcp-1.9.4-py_0.conda\n".to_owned(),
+            "`pixi update mcp`",
+        ),
         ("requirements.txt", compiled("pip-compile requirements.in"), "`pip-compile requirements.in`"),
-        ("requirements.txt", compiled("pip-compile -i https://a:hunter2@example.test"), "the command that generated it"),
+        (
+            "requirements.txt",
+            compiled("pip-compile -i https://a:hunter2@example.test"),
+            "the command that generated it",
+        ),
     ] {
         let project = Scratch::new([("server.py", OLD_SERVER), ("requirements.in", "mcp<2\n"), (file, &lock)]);
         for _ in 0..2 {
@@ -44,11 +52,22 @@ fn a_lock_file_must_have_the_keywords_in_use() {
 #[test]
 fn a_lock_file_shows_what_else_depends_on_the_sdk() {
     for (file, needs_sdk, needs_other, severity) in [
-        ("uv.lock", "dependencies = [\n    { name = \"mcp\" },\n]", "dependencies = [\n    { name = \"mcp-types\" },\n]", "warning"),
+        (
+            "uv.lock",
+            "dependencies = [\n    { name = \"mcp\" },\n]",
+            "dependencies = [\n    { name = \"mcp-types\" },\n]",
+            "warning",
+        ),
         ("pdm.lock", "dependencies = [\n    \"mcp<2\",\n]", "dependencies = [\n    \"mcpx\",\n]", "error"),
-        ("poetry.lock", "[package.dependencies]\nmcp = \"<2\"", "[package.dependencies]\nmcp = {optional = true}", "error"),
+        (
+            "poetry.lock",
+            "[package.dependencies]\nmcp = \"<2\"",
+            "[package.dependencies]\nmcp = {optional = true}",
+            "error",
+        ),
     ] {
-        let lock = package("agents", "1.9", needs_sdk) + &package("charts", "1", needs_other) + &package("mcp", "1.9", "");
+        let lock =
+            package("agents", "1.9", needs_sdk) + &package("charts", "1", needs_other) + &package("mcp", "1.9", "");
         let project = Scratch::new([("server.py", OLD_SERVER), ("requirements.txt", "mcp<2\nagents\n"), (file, &lock)]);
         let run = project.run(&FIX);
         let [dependent] = &reported(&run, "conflicting-pin")[..] else { panic!("{run:#?}") };
@@ -79,7 +98,12 @@ fn the_virtual_environment_shows_a_cap_that_another_package_sets() {
 #[test]
 fn the_advice_to_reinstall_names_the_list_that_holds_the_sdk() {
     for (file, manifest, lock, advice) in [
-        ("pyproject.toml", "[project.optional-dependencies]\ndev = ['mcp<2']\nserve = ['mcp<2']\n", "", "pip install -e \".[serve]\""),
+        (
+            "pyproject.toml",
+            "[project.optional-dependencies]\ndev = ['mcp<2']\nserve = ['mcp<2']\n",
+            "",
+            "pip install -e \".[serve]\"",
+        ),
         ("pyproject.toml", "[dependency-groups]\nserve = ['mcp<2']\n", "uv.lock", "uv sync --group serve"),
         ("pyproject.toml", "[tool.poetry.group.serve.dependencies]\nmcp = '<2'\n", "", "poetry install --with serve"),
         ("setup.py", "setup(extras_require={'serve': ['mcp<2']})\n", "", "pip install -e \".[serve]\""),

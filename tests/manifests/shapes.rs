@@ -6,11 +6,26 @@ use super::*;
 #[test]
 fn in_json_yaml_and_toml() {
     for (file, text) in [
-        (".claude-plugin/plugin.json", r#"{"a": {"command": "uv", "args": ["run", "--with", "mcp@", "${ROOT}/server.py"]}}"#),
-        ("manifest.json", r#"{"a": [{"command": "C:\\My Tools\\uv.exe", "args": ["run", "--with", "mcp@", "server.py"]}]}"#),
-        (".devcontainer/devcontainer.json", r#"{"postCreateCommand": "pip install 'mcp@'", "description": "pip install mcp"}"#),
-        ("server.json", r#"{"packages": [{"runtimeHint": "uvx", "runtimeArguments": [{"name": "--with", "value": "mcp@"}]}]}"#),
-        ("smithery.yaml", "a:\n  commandFunction: |-\n    // It's uv.\n    () => ({command: 'uv', args: ['run', '--with', 'mcp@', 'server.py']})\n"),
+        (
+            ".claude-plugin/plugin.json",
+            r#"{"a": {"command": "uv", "args": ["run", "--with", "mcp@", "${ROOT}/server.py"]}}"#,
+        ),
+        (
+            "manifest.json",
+            r#"{"a": [{"command": "C:\\My Tools\\uv.exe", "args": ["run", "--with", "mcp@", "server.py"]}]}"#,
+        ),
+        (
+            ".devcontainer/devcontainer.json",
+            r#"{"postCreateCommand": "pip install 'mcp@'", "description": "pip install mcp"}"#,
+        ),
+        (
+            "server.json",
+            r#"{"packages": [{"runtimeHint": "uvx", "runtimeArguments": [{"name": "--with", "value": "mcp@"}]}]}"#,
+        ),
+        (
+            "smithery.yaml",
+            "a:\n  commandFunction: |-\n    // It's uv.\n    () => ({command: 'uv', args: ['run', '--with', 'mcp@', 'server.py']})\n",
+        ),
         ("Taskfile.yml", "tasks:\n  setup:\n    cmds:\n      - ls\n      - pip install \"mcp@\"\n"),
         ("config.toml", "[servers.a]\ncommand = 'uv'\nargs = ['run', '--with', 'mcp@', 'server.py']\n"),
         ("pyproject.toml", "[tool.poe.tasks]\nserve = \"\"\"\nuv run --with \"mcp@\" server.py\n\"\"\"\n"),
@@ -24,7 +39,10 @@ fn in_json_yaml_and_toml() {
 fn in_python() {
     for (file, text) in [
         ("install.py", "run([sys.executable, '-m', 'pip', 'install', 'mcp[cli]@'])\n"),
-        ("install.py", "PACKAGES = ['rich', 'mcp[cli]@']\nfor package in PACKAGES:\n    run([str(installer), 'install', package])\n"),
+        (
+            "install.py",
+            "PACKAGES = ['rich', 'mcp[cli]@']\nfor package in PACKAGES:\n    run([str(installer), 'install', package])\n",
+        ),
         ("noxfile.py", "session.install('mcp@')\n"),
         ("client.py", "Parameters(command='uv', args=['run', '--with', 'mcp@', 'server.py'])\n"),
         ("other.py", "KEYWORDS = ['install', 'mcp']\nplugins.install('mcp')\n"),
@@ -36,7 +54,8 @@ fn in_python() {
 
 #[test]
 fn a_list_of_any_name_is_read_where_it_is_included() {
-    let project = Scratch::new([("server.py", OLD_SERVER), ("requirements.txt", "-r deps.txt\n"), ("deps.txt", "mcp<2\n")]);
+    let project =
+        Scratch::new([("server.py", OLD_SERVER), ("requirements.txt", "-r deps.txt\n"), ("deps.txt", "mcp<2\n")]);
     assert_eq!((project.run(&FIX).code, project.read("deps.txt").as_str()), (0, "mcp>=2,<3\n"));
 }
 

@@ -84,10 +84,11 @@ impl Declared {
         }
         let (oldest, newest) = (possible[0], possible[possible.len() - 1]);
         let is_unproven = oldest < NEW_FASTMCP && newest == NEW_FASTMCP && for_code == FASTMCP_MAJORS;
+        let is_held_by_sdk = code == Code::Absent && self.allows_old && !self.allows_new;
         match &self.fastmcp_bounds {
             Some(bounds) if bounds.has_cap => deployed(newest, false),
             Some(bounds) => deployed(oldest, is_unproven && !bounds.has_floor),
-            None if newest == NEW_FASTMCP => deployed(newest, oldest < newest),
+            None if newest == NEW_FASTMCP && !is_held_by_sdk => deployed(newest, oldest < newest),
             None => deployed(oldest, false),
         }
     }

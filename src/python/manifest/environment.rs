@@ -5,7 +5,8 @@ use std::fs::File;
 use std::io::{BufRead, BufReader, Read};
 use std::path::{Path, PathBuf};
 
-use super::list::{Dependent, Manifests, Seen};
+use super::list::Manifests;
+use super::locked::{Dependent, Seen};
 use super::requirement::{Requirement, normalized};
 use super::versions::Release;
 use crate::project::entries;

@@ -4,6 +4,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 use crate::finding::{Location, Problem};
 use crate::project::{Project, lowercase_name};
 use crate::python::files::is_python_source;
@@ -24,11 +26,13 @@ pub struct Files<'a> {
 impl Files<'_> {
     /// The first import of `module` in the first wanted file that has one.
     pub fn import_of(self, module: &str, is_wanted: impl Fn(&Path) -> bool) -> Option<Location> {
-        let wanted =
-            self.project.sources.values().filter(|source| is_python_source(source) && is_wanted(source.path()));
         let top = module.split('.').next().unwrap_or(module);
-        let mut likely = wanted.filter(|source| may_import(source, top) && !self.is_shadowed(source.path(), top));
-        likely.find_map(|source| first_import(&*(self.parse)(source).ok()?, module))
+        let sources = Vec::from_iter(self.project.sources.values());
+        let likely: Vec<_> = sources.into_par_iter().filter(|source| may_import(source, top)).collect();
+        let is_importer = |source: &&Arc<Source>| {
+            is_python_source(source) && is_wanted(source.path()) && !self.is_shadowed(source.path(), top)
+        };
+        likely.into_iter().filter(is_importer).find_map(|source| first_import(&*(self.parse)(source).ok()?, module))
     }
 
     /// A script imports a file of that name beside it, and not the installed package.

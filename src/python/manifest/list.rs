@@ -1,13 +1,16 @@
 //! Everything that a project's manifests and launch files say, as lists of requirements.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 
 use super::kind::Kind;
+use super::locked::{Dependent, Locked};
 use super::marker::{self, PYTHON_MINORS};
-use super::requirement::{NEW_FASTMCP, Requirement};
+use super::requirement::Requirement;
 use super::versions::Versions;
 use crate::finding::{Location, Problem};
 use crate::launch::client_config::Server;
+use crate::source::Source;
 
 #[derive(Debug, Default)]
 pub struct Manifests {
@@ -17,6 +20,10 @@ pub struct Manifests {
     pub dependents: Vec<Dependent>,
     /// Requirements files that a tool wrote from another list, and that count as lock files.
     pub compiled: Vec<PathBuf>,
+    /// The files that have `mcp` in their text.
+    pub mentioning: Vec<Arc<Source>>,
+    /// uv's `exclude-newer`, where it is a date.
+    pub cutoffs: Vec<Location>,
     pub servers: Vec<Server>,
     /// A launch file starts a server with the command `fastmcp`.
     pub runs_fastmcp: bool,
@@ -88,44 +95,6 @@ pub struct Python {
     pub versions: Versions,
 }
 
-/// A version that a lock file holds.
-#[derive(Debug)]
-pub struct Locked {
-    pub location: Location,
-    pub name: String,
-    pub release: Vec<u64>,
-    pub refresh: Refresh,
-    /// The project or a member of its workspace requires it, and not just some other package.
-    pub is_direct: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Refresh {
-    /// A command that ends in the package's name.
-    Package(String),
-    /// A command that refreshes the whole file.
-    Whole(String),
-    Unknown,
-}
-
-/// A package from an index that depends on the SDK or on `fastmcp`, and was resolved with 1.x.
-#[derive(Debug)]
-pub struct Dependent {
-    pub name: String,
-    pub release: Vec<u64>,
-    /// Its own requirement rules the new major out.
-    pub needs_old: bool,
-    pub seen: Seen,
-    /// Its entry in the lock file, or the requirement that installed it.
-    pub location: Location,
-}
-
-#[derive(Clone, Copy, Debug)]
-pub enum Seen {
-    Locked,
-    Installed,
-}
-
 impl Part {
     pub fn name(&self) -> &str {
         let (Self::Extra(name) | Self::Group(name)) = self;
@@ -134,16 +103,6 @@ impl Part {
 
     pub fn is_for_development(&self) -> bool {
         ["dev", "test"].iter().any(|start| self.name().starts_with(start))
-    }
-}
-
-impl Locked {
-    pub fn is_fastmcp(&self) -> bool {
-        self.name != "mcp"
-    }
-
-    pub fn is_old(&self) -> bool {
-        self.release[0] < if self.is_fastmcp() { NEW_FASTMCP } else { 2 }
     }
 }
 

@@ -11,7 +11,7 @@ use super::list::Manifests;
 use super::requirement::Requirement;
 use crate::launch;
 use crate::project::{Project, lowercase_name};
-use crate::python::syntax::{self, Node};
+use crate::python::syntax::{self, File, Node};
 use crate::source::Source;
 use crate::source::lines::content;
 
@@ -19,6 +19,7 @@ const MAX_REQUIREMENT_BYTES: usize = 100;
 /// Each mention is compared with its whole line, which in generated files can be the whole file.
 const MAX_LINE_BYTES: usize = 10_000;
 const INSTALL_WORDS: [&str; 4] = ["install ", "--with", "--from", " add "];
+const PRINT_CALLS: [&str; 3] = ["print(", "console.", "Error("];
 /// The functions of Python that run a command line.
 const RUNNERS: [&str; 8] = ["system", "popen", "Popen", "run", "call", "check_call", "check_output", "getoutput"];
 /// Documents that tell of the past.
@@ -43,7 +44,7 @@ pub fn bounds(files: Files, manifests: &Manifests) -> Vec<Bound> {
     let listed = manifests.lists.iter().flat_map(|list| &list.requirements).filter(|listed| listed.is_sdk_or_fastmcp());
     let known = Vec::from_iter(listed.map(|listed| &listed.location));
     let mut bounds = Vec::new();
-    for source in files.project.sources.values() {
+    for source in &manifests.mentioning {
         let kind = Kind::of_source(source);
         if matches!(kind, Some(Kind::Lock | Kind::Requirements)) || manifests.is_compiled(source.path()) {
             continue;
@@ -84,7 +85,8 @@ pub fn in_text(project: &Project, source: &Source) -> Vec<Mention> {
         let before = &text[line.start..start];
         let is_comment = !content(text, line).contains(&start) || before.trim_start().starts_with("//");
         let command = before.rsplit(['&', '|']).next().unwrap_or(before);
-        let is_printed = command.split_whitespace().any(launch::is_printer);
+        let is_printed =
+            command.split_whitespace().any(launch::is_printer) || PRINT_CALLS.iter().any(|call| command.contains(call));
         (!is_comment).then_some(Mention { start, is_in_force: !is_document && !is_printed })
     };
     starts.filter_map(mention).collect()
@@ -99,8 +101,20 @@ pub fn is_document(project: &Project, path: &Path) -> bool {
 fn bound_at(source: &Arc<Source>, start: usize) -> Option<Requirement> {
     let text = source.text();
     let rest = &text[start..text.floor_char_boundary(start + MAX_REQUIREMENT_BYTES)];
-    let word = rest.split(|next: char| !next.is_ascii_alphanumeric() && !"-_[],.*<>=~!".contains(next)).next()?;
-    let word = word.trim_end_matches([',', '.', ']']);
+    let is_operator = |next: char| "<>=~!,".contains(next);
+    let is_part = |&(at, next): &(usize, char)| match next {
+        ' ' => rest[..at].ends_with(is_operator) || rest[at + 1..].starts_with(is_operator),
+        _ => next.is_ascii_alphanumeric() || is_operator(next) || "-_[].*".contains(next),
+    };
+    // A comma may also start the next package, or the rest of a sentence.
+    let ends_list = |&(at, next): &(usize, char)| {
+        next == ','
+            && !rest[at + 1..].trim_start().starts_with(is_operator)
+            && rest[..at].contains(is_operator)
+            && rest[..at].matches('[').count() == rest[..at].matches(']').count()
+    };
+    let end = rest.char_indices().find(|place| !is_part(place) || ends_list(place)).map_or(rest.len(), |(at, _)| at);
+    let word = rest[..end].trim_end_matches([' ', ',', '.', ']']);
     if !word.contains(['<', '>', '~']) && !word.contains("==") {
         return None;
     }
@@ -124,18 +138,20 @@ fn is_in_install_command(Requirement { location, .. }: &Requirement) -> bool {
     INSTALL_WORDS.iter().any(|word| before.contains(word))
 }
 
-/// `None` for a docstring, and for code that only looks like a bound, as `mcp==1` does.
+/// `None` for a docstring, and for code that only looks like a bound, as `mcp == 1` does.
 fn is_installed_by_python(files: Files, requirement: &Requirement) -> Option<bool> {
     let file = (files.parse)(&requirement.location.source).ok()?;
-    let mut strings = file.all(syntax::Kind::String).chain(file.all(syntax::Kind::FString));
-    let string = strings.find(|string| string.range().contains(&requirement.location.range.start))?;
-    if string.parent().is_docstring() {
-        return None;
-    }
-    let is_one_line = !string.text().contains('\n');
-    let is_message = string.statement().is(syntax::Kind::Raise);
+    let start = requirement.location.range.start;
+    let string = string_at(&file, start)?;
+    let starts_string = file.text()[string.start()..start].trim_start_matches(char::is_alphabetic).len() == 1;
     let is_command = is_in_install_command(requirement) && is_run(string);
-    Some(is_command || (is_one_line && !is_message && is_whole_value(requirement)))
+    Some(is_command || (starts_string && is_whole_value(requirement)))
+}
+
+/// The string literal that holds an offset, unless it is a docstring.
+pub fn string_at(file: &File, offset: usize) -> Option<Node<'_>> {
+    let mut strings = file.all(syntax::Kind::String).chain(file.all(syntax::Kind::FString));
+    strings.find(|string| string.range().contains(&offset)).filter(|string| !string.parent().is_docstring())
 }
 
 fn is_run(string: Node) -> bool {

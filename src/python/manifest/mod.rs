@@ -8,6 +8,7 @@ mod importers;
 mod install;
 mod kind;
 mod list;
+mod locked;
 mod marker;
 mod mentions;
 mod packages;

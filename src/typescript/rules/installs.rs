@@ -63,7 +63,8 @@ fn old_install(model: &Model, words: &[Word], needed: &BTreeSet<String>) -> Opti
     let run = words.iter().take_while(|word| !launch::is_printer(&word.text));
     let arguments = run.skip_while(|word| !MANAGERS.contains(&word.program().as_str()));
     let mut packages = arguments.skip_while(|word| !INSTALL_VERBS.contains(&word.text.as_str()));
-    let is_old_sdk = |word: &&Word| word.text.strip_prefix(sdk::OLD).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'));
+    let is_old_sdk =
+        |word: &&Word| word.text.strip_prefix(sdk::OLD).is_some_and(|rest| rest.is_empty() || rest.starts_with('@'));
     let old = packages.find(is_old_sdk)?;
     let is_installed = |name: &str| words.iter().any(|word| word.text.starts_with(name));
     let lacking = needed.iter().filter(|name| *name != sdk::OLD && !is_installed(name));
@@ -75,7 +76,8 @@ fn old_install(model: &Model, words: &[Word], needed: &BTreeSet<String>) -> Opti
     let edits = [head.fill(source, first)].into_iter().chain(added);
     let message = format!("this installs `{}`, which does not speak {VERSION}, and not what the code needs", sdk::OLD);
     // Beside a manifest, the command may be for other code, such as an old client to test the server with.
-    let has_manifest = model.packages.all().any(|package| package.dependencies.iter().any(|entry| sdk::is_sdk(&entry.name)));
+    let has_manifest =
+        model.packages.all().any(|package| package.dependencies.iter().any(|entry| sdk::is_sdk(&entry.name)));
     let is_in_image = launch::Kind::of(source.path()) == Some(launch::Kind::Dockerfile);
     let (finding, safety) = if is_in_image || !has_manifest {
         (Finding::error(Rule::OldSdk, old.location.clone(), message), Safety::Safe)

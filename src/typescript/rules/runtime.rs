@@ -5,7 +5,8 @@ use std::sync::Arc;
 use nodejs_semver::Range;
 
 use crate::finding::{Finding, Fix, Location, Safety, Severity};
-use crate::launch::{self, dockerfile};
+use crate::launch;
+use crate::launch::dockerfile::{self, Instruction};
 use crate::project::lowercase_name;
 use crate::rule::Rule;
 use crate::source::Source;
@@ -33,9 +34,8 @@ pub fn check(model: &Model, findings: &mut Vec<Finding>) {
     findings.extend(packages.iter().filter_map(|package| old_engine(model, package.engine.as_ref()?)));
     for source in model.project.sources.values() {
         // In a workspace, a file may be for a package that has nothing to do with MCP.
-        let folder = source.path().parent().unwrap_or(source.path());
         let owner = model.packages.of(source.path()).filter(|owner| owner.folder() != model.project.root);
-        if owner.is_none_or(|owner| needs_v2(&owner)) && folder.starts_with(&model.project.root) {
+        if owner.is_none_or(|owner| needs_v2(&owner)) {
             findings.extend(old_versions(source).into_iter().map(|(version, severity)| old_runtime(version, severity)));
         }
     }
@@ -48,7 +48,10 @@ fn old_engine(model: &Model, engine: &Entry) -> Option<Finding> {
     let (place, range) = (engine.location.clone(), raised(&engine.range));
     let (finding, safety) = if engine.allows(&format!(">={OLDEST}"))? {
         let message = format!("this allows a Node.js below {OLDEST}, which v2 of the SDK does not support");
-        (Finding::warning(Rule::TsNodeVersion, place, message), if model.is_moving { Safety::Safe } else { Safety::Unsafe })
+        (
+            Finding::warning(Rule::TsNodeVersion, place, message),
+            if model.is_moving { Safety::Safe } else { Safety::Unsafe },
+        )
     } else {
         let message = format!("this rules out Node.js {OLDEST} and later, which v2 of the SDK needs");
         (Finding::error(Rule::TsNodeVersion, place, message), Safety::Unsafe)
@@ -78,7 +81,8 @@ fn old_runtime(version: Location, severity: Severity) -> Finding {
 
 /// Only the image that is shipped is known to run the server.
 fn old_versions(source: &Arc<Source>) -> Vec<(Location, Severity)> {
-    let as_warnings = |versions: Vec<Location>| versions.into_iter().map(|version| (version, Severity::Warning)).collect();
+    let as_warnings =
+        |versions: Vec<Location>| versions.into_iter().map(|version| (version, Severity::Warning)).collect();
     match launch::Kind::of(source.path()) {
         Some(launch::Kind::Dockerfile) => in_dockerfile(source),
         Some(launch::Kind::Workflow) => {
@@ -93,27 +97,19 @@ fn old_versions(source: &Arc<Source>) -> Vec<(Location, Severity)> {
 
 fn in_dockerfile(source: &Arc<Source>) -> Vec<(Location, Severity)> {
     let instructions = dockerfile::instructions(source.text());
-    let last_stage = instructions.iter().rposition(|instruction| instruction.name == "FROM").unwrap_or_default();
-    let words = |index: usize| instructions[index].commands(source).concat();
-    let mut shipped = vec![last_stage];
-    // `FROM base` continues the stage that was named `base`.
-    while let Some(parent) = shipped.last().filter(|_| !instructions.is_empty()).and_then(|&stage| {
-        let image = words(stage).into_iter().find(|word| !word.text.starts_with("--"))?;
-        let is_named = |&other: &usize| words(other).iter().skip(1).next_back().is_some_and(|name| name.text == image.text);
-        (0..stage).filter(|&other| instructions[other].name == "FROM").find(is_named)
-    }) {
-        shipped.push(parent);
-    }
+    let shipped = shipped_stages(source, &instructions);
     let mut found = Vec::new();
-    let mut stage = None;
-    for (index, instruction) in instructions.iter().enumerate() {
+    let mut is_in_shipped_stage = false;
+    for instruction in &instructions {
+        if instruction.name == "FROM" {
+            is_in_shipped_stage = shipped.iter().any(|stage| stage.start == instruction.start);
+        }
         let arguments = source.at(instruction.arguments.clone());
-        stage = if instruction.name == "FROM" { Some(index) } else { stage };
         let (version, is_shipped) = match instruction.name.as_str() {
-            "FROM" | "RUN" => (after_lead(&arguments), stage.is_some_and(|stage| shipped.contains(&stage))),
+            "FROM" | "RUN" => (after_lead(&arguments), is_in_shipped_stage),
             "ARG" | "ENV" => {
                 let variable = arguments.text().split('=').next().unwrap_or_default().trim();
-                let uses_variable = |&stage: &usize| source.text()[instructions[stage].arguments.clone()].contains(variable);
+                let uses_variable = |stage: &&Instruction| source.text()[stage.arguments.clone()].contains(variable);
                 let value = after(&arguments, "NODE_VERSION=").and_then(|value| old_version(&value));
                 (value.or_else(|| after_lead(&arguments)), shipped.iter().any(uses_variable))
             }
@@ -122,6 +118,22 @@ fn in_dockerfile(source: &Arc<Source>) -> Vec<(Location, Severity)> {
         found.extend(version.map(|version| (version, if is_shipped { Severity::Error } else { Severity::Warning })));
     }
     found
+}
+
+/// The last `FROM`, and those that it builds on, as `FROM base` does on `FROM node AS base`.
+fn shipped_stages<'a>(source: &Arc<Source>, instructions: &'a [Instruction]) -> Vec<&'a Instruction> {
+    let mut shipped = Vec::new();
+    let mut wanted_name: Option<String> = None;
+    for stage in instructions.iter().rev().filter(|instruction| instruction.name == "FROM") {
+        let mut words = stage.commands(source).concat();
+        words.retain(|word| !word.text.starts_with("--"));
+        let name = words.get(2).map(|name| &name.text);
+        if shipped.is_empty() || (name.is_some() && name == wanted_name.as_ref()) {
+            shipped.push(stage);
+            wanted_name = words.first().map(|image| image.text.clone());
+        }
+    }
+    shipped
 }
 
 fn in_workflow(node: &Yaml) -> Vec<Location> {

@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use crate::finding::Location;
 use crate::project::lowercase_name;
-use crate::python::manifest::list::{Dependent, Locked, Manifests, Refresh, Seen};
+use crate::python::manifest::list::Manifests;
+use crate::python::manifest::locked::{Dependent, Locked, Refresh, Seen};
 use crate::python::manifest::requirement::{Requirement, SDK_PACKAGES, normalized};
 use crate::python::manifest::versions::{Release, Versions};
 use crate::source::Source;

@@ -14,6 +14,9 @@ mod table_entry;
 
 use std::sync::Arc;
 
+use memchr::memmem;
+use rayon::prelude::*;
+
 use super::environment;
 use super::importers::{Files, Parse, is_test};
 use super::kind::Kind;
@@ -27,8 +30,15 @@ use crate::source::Source;
 const MAX_LISTS: usize = 1000;
 
 pub fn project(Files { project, parse }: Files) -> Manifests {
-    let mut manifests = Manifests::default();
-    for source in project.sources.values() {
+    let has = |source: &Source, word: &str| memmem::find(source.text().as_bytes(), word.as_bytes()).is_some();
+    // Nearly all files of a large project are Python with neither.
+    let may_matter = |source: &&Arc<Source>| {
+        Kind::of_source(source) != Some(Kind::Python) || has(source, "mcp") || has(source, pyproject::SCRIPT_HEADER)
+    };
+    let sources: Vec<_> = Vec::from_iter(project.sources.values()).into_par_iter().filter(may_matter).collect();
+    let mentioning = sources.iter().copied().filter(|source| has(source, "mcp")).cloned().collect();
+    let mut manifests = Manifests { mentioning, ..Manifests::default() };
+    for source in sources {
         let kind = Kind::of_source(source);
         // Data for a test installs nothing.
         if kind.is_none() && is_test(project, source.path()) {

@@ -13,6 +13,8 @@ use crate::source::Source;
 use crate::source::lines::{lines, unquoted};
 use crate::source::toml::Toml;
 
+pub const SCRIPT_HEADER: &str = "# /// script";
+
 /// Arrays of PEP 508 strings.
 const ARRAYS: [(&str, Role); 12] = [
     ("project.dependencies", Role::Runtime),
@@ -54,6 +56,7 @@ pub fn read(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Probl
         read_tables(&toml, path, role, manifests);
     }
     read_dynamic_files(&toml, manifests);
+    read_cutoff(&toml, "tool.uv.", manifests);
     mark_optional_poetry_list(&toml, manifests);
     manifests.is_workspace |= toml.get("tool.uv.workspace").is_some();
     read_pythons(&toml, &["project.requires-python", "tool.poetry.dependencies.python"], manifests);
@@ -69,6 +72,7 @@ pub fn read(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Probl
 pub fn read_tool_file(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Problem> {
     let toml = Toml::parse(source)?;
     let prefix = format!("tool.{}.", lowercase_name(source.path()).trim_end_matches(".toml"));
+    read_cutoff(&toml, "", manifests);
     let within_tool = |(path, role): (&'static str, Role)| Some((path.strip_prefix(&prefix)?, role));
     read_arrays(&toml, &Vec::from_iter(ARRAYS.into_iter().filter_map(within_tool)), manifests);
     for (path, role) in TABLES.into_iter().filter_map(within_tool) {
@@ -92,18 +96,27 @@ pub fn read_pipfile(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(
 }
 
 pub fn read_script_header(source: &Arc<Source>, manifests: &mut Manifests) -> Result<(), Problem> {
-    const OPENING: &str = "# /// script";
     let text = source.text();
-    let mut openings = memchr::memmem::find_iter(text.as_bytes(), OPENING).map(|at| source.line_at(at));
-    let Some(opening) = openings.find(|line| text[line.clone()].trim_end() == OPENING) else { return Ok(()) };
+    let mut openings = memchr::memmem::find_iter(text.as_bytes(), SCRIPT_HEADER).map(|at| source.line_at(at));
+    let Some(opening) = openings.find(|line| text[line.clone()].trim_end() == SCRIPT_HEADER) else { return Ok(()) };
     let comment = lines(text, opening.start..text.len()).take_while(|line| text[line.clone()].starts_with('#'));
     let Some(closing) = comment.into_iter().find(|line| text[line.clone()].trim_end() == "# ///") else {
         return Ok(());
     };
     let toml = Toml::embedded(source, text[opening.end..closing.start].replace("\n#", "\n "), opening.end)?;
     read_arrays(&toml, &[("dependencies", Role::Script)], manifests);
+    if manifests.lists.last().is_some_and(|list| list.path == source.path() && list.sdk_or_fastmcp().is_some()) {
+        read_cutoff(&toml, "tool.uv.", manifests);
+    }
     read_pythons(&toml, &["requires-python"], manifests);
     Ok(())
+}
+
+fn read_cutoff(toml: &Toml, table: &str, manifests: &mut Manifests) {
+    let has_exceptions = toml.get(&format!("{table}exclude-newer-package")).is_some();
+    let cutoff = toml.string(&format!("{table}exclude-newer")).and_then(|(_, literal)| unquoted(&literal));
+    // It may also be a span of time, such as `7 days`.
+    manifests.cutoffs.extend(cutoff.filter(|date| !has_exceptions && date.text().find('-') == Some(4)));
 }
 
 fn read_dynamic_files(toml: &Toml, manifests: &mut Manifests) {

@@ -1,7 +1,8 @@
 //! `conflicting-pin`: bounds on other packages that rule the new SDK out.
 
 use super::context::Context;
-use crate::finding::{Finding, Fix, Safety};
+use crate::finding::{Finding, Fix, Location, Safety};
+use crate::protocol::VERSION;
 use crate::python::manifest::list::{List, Manifests};
 use crate::python::manifest::packages::{Floors, PACKAGES};
 use crate::python::manifest::requirement::Requirement;
@@ -20,11 +21,22 @@ pub fn check(context: &Context) -> Vec<Finding> {
     if !context.needs_new_sdk() {
         return Vec::new();
     }
-    conflicts(context.manifests, context.usage.floor).iter().map(finding).collect()
+    let cutoffs = early_cutoffs(context.manifests).map(|date| {
+        let message = format!("`exclude-newer` rules out `mcp` 2.x, which came out on {VERSION}");
+        Finding::error(Rule::ConflictingPin, date.clone(), message)
+            .help("move the date on, past the release that you want")
+    });
+    conflicts(context.manifests, context.usage.floor).iter().map(finding).chain(cutoffs).collect()
 }
 
 pub fn holds_back(manifests: &Manifests) -> bool {
     conflicts(manifests, 0).iter().any(|conflict| conflict.list.is_essential())
+        || early_cutoffs(manifests).next().is_some()
+}
+
+/// The SDK was released on the day that the protocol's revision is named after, and such dates sort as text.
+fn early_cutoffs(manifests: &Manifests) -> impl Iterator<Item = &Location> {
+    manifests.cutoffs.iter().filter(|date| date.text() < VERSION)
 }
 
 fn finding(Conflict { pin, floors, oldest, .. }: &Conflict) -> Finding {

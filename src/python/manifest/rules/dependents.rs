@@ -2,7 +2,8 @@
 
 use super::context::Context;
 use crate::finding::{Finding, Location};
-use crate::python::manifest::list::{Dependent, Manifests, Seen};
+use crate::python::manifest::list::Manifests;
+use crate::python::manifest::locked::{Dependent, Seen};
 use crate::python::manifest::packages::PACKAGES;
 use crate::python::manifest::versions::dotted;
 use crate::rule::Rule;

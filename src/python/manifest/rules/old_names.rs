@@ -1,4 +1,4 @@
-//! `old-name-in-text`: a module or name of 1.x outside Python source, as in a `python -c` line.
+//! `old-name-in-text`: a module or name of 1.x in text that no source rule reads, as in a `python -c` line.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -16,17 +16,32 @@ pub fn check(context: &Context) -> Vec<Finding> {
         return Vec::new();
     }
     let mut findings = Vec::new();
-    for source in context.files.project.sources.values() {
-        if matches!(Kind::of_source(source), Some(Kind::Python | Kind::SetupPy | Kind::Lock | Kind::Requirements)) {
-            continue;
-        }
-        let mentions = mentions::in_text(context.files.project, source).into_iter();
-        let of_file = mentions.filter_map(|mention| finding(context, source, &mention));
+    for source in &context.manifests.mentioning {
+        let mentions = mentions::in_text(context.files.project, source);
+        let mentions = match Kind::of_source(source) {
+            Some(Kind::Lock | Kind::Requirements) => continue,
+            Some(Kind::Python | Kind::SetupPy) => in_programs_of_python(context, source, mentions),
+            _ => mentions,
+        };
+        let of_file = mentions.iter().filter_map(|mention| finding(context, source, mention));
         // One look at a document shows its reader the rest.
         let limit = if mentions::is_document(context.files.project, source.path()) { 1 } else { usize::MAX };
         findings.extend(of_file.take(limit));
     }
     findings
+}
+
+/// The imports in strings, which run for certain if they are given to `python -c`.
+fn in_programs_of_python(context: &Context, source: &Arc<Source>, mut mentions: Vec<Mention>) -> Vec<Mention> {
+    let text = source.text();
+    mentions.retain(|mention| text[..mention.start].ends_with("from ") || text[..mention.start].ends_with("import "));
+    let Some(Ok(file)) = (!mentions.is_empty()).then(|| (context.files.parse)(source)) else { return Vec::new() };
+    let in_string = |Mention { start, .. }| {
+        let string = mentions::string_at(&file, start)?;
+        let follows_option = string.previous_sibling().is_some_and(|option| option.string() == Some("-c"));
+        Some(Mention { start, is_in_force: follows_option || text[string.start()..start].contains(" -c ") })
+    };
+    mentions.into_iter().filter_map(in_string).collect()
 }
 
 fn finding(context: &Context, source: &Arc<Source>, mention: &Mention) -> Option<Finding> {
@@ -52,7 +67,7 @@ fn finding(context: &Context, source: &Arc<Source>, mention: &Mention) -> Option
     }
     // In prose, `mcp.` is as often the start of a sample's own variable.
     let is_module = is_loaded || module.text().matches('.').count() > 1;
-    let message = format!("this text still names `{path}`, which `mcp` 2.x does not have");
+    let message = format!("this text names `{path}`, which `mcp` 2.x does not have");
     is_module.then(|| Finding::undecided(Rule::OldNameInText, module, message).help(help))
 }
 

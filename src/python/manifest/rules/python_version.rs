@@ -36,6 +36,9 @@ fn finding(context: &Context, python: &Python) -> Option<Finding> {
     let finding = if !python.versions.admits_from(&needed) {
         let message = format!("this rules out Python {version}, the oldest that `mcp{target}` runs on");
         Finding::error(Rule::RequiresPython, location, message)
+    } else if context.usage.floor >= 4 && python.versions.admits(&[3, 10], Some(&needed)) && is_always_installed {
+        let message = format!("this allows Python 3.10, where `mcp{target}` cannot be installed");
+        Finding::error(Rule::RequiresPython, location, message)
     } else if context.is_moving() && python.versions.admits_below(&needed) && is_always_installed {
         let message = format!("this allows a Python below {version}, where `mcp{target}` cannot be installed");
         Finding::warning(Rule::RequiresPython, location, message)

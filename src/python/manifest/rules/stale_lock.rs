@@ -2,7 +2,8 @@
 
 use super::context::Context;
 use crate::finding::Finding;
-use crate::python::manifest::list::{Locked, Refresh, Role};
+use crate::python::manifest::list::Role;
+use crate::python::manifest::locked::{Locked, Refresh};
 use crate::python::manifest::requirement::NEW_FASTMCP;
 use crate::python::manifest::usage::Code;
 use crate::python::manifest::versions::dotted;

@@ -13,7 +13,13 @@ pub fn check(context: &Context) -> Vec<Finding> {
     if !context.needs_new_sdk() {
         return Vec::new();
     }
-    let mut findings = Vec::from_iter(caps(context.files, context.manifests).map(|cap| unedited_cap(context, cap)));
+    let mut caps = Vec::from_iter(caps(context.files, context.manifests));
+    // One look at a text shows its reader the rest.
+    caps.dedup_by(|later, earlier| {
+        let is_same_file = later.requirement.location.source.path() == earlier.requirement.location.source.path();
+        is_same_file && !later.is_installed && !earlier.is_installed
+    });
+    let mut findings = Vec::from_iter(caps.into_iter().map(|cap| unedited_cap(context, cap)));
     if context.is_moving() {
         findings.extend(unread_lists(context.files, context.manifests).map(|include| unread_list(context, include)));
     }
@@ -57,13 +63,13 @@ fn unread_list(context: &Context, Include { location, .. }: &Include) -> Finding
 
 fn unedited_cap(context: &Context, Bound { requirement, is_installed }: Bound) -> Finding {
     let (shown, target) = (requirement.shown(), context.target_of(&requirement));
-    let wanted = format!("`{}{target}`", requirement.name);
     if is_installed {
         let message = format!("`{shown}` stands in a form that is not edited, and installs the old SDK");
-        Finding::error(Rule::UnreadRequirements, requirement.location, message).help(format!("write {wanted} here"))
+        Finding::error(Rule::UnreadRequirements, requirement.location, message)
+            .help(format!("change its version to `{target}`"))
     } else {
-        let message = format!("this text still names `{shown}`, on which the moved code does not run");
+        let message = format!("this text names `{shown}`, on which the moved code does not run");
         Finding::undecided(Rule::UnreadRequirements, requirement.location, message)
-            .help(format!("if it tells how to install this project, write {wanted} here"))
+            .help(format!("if it tells how to install this project, change its version to `{target}`"))
     }
 }
