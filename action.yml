@@ -11,8 +11,17 @@ inputs:
   args:
     description: More options for `mcp-migrate check`, parted by whitespace; no shell reads them
     default: ""
+  verify:
+    description: Whether to also run `mcp-migrate verify`, which runs the project's code, against a pull request's base
+    default: "false"
+  verify-args:
+    description: More options for `mcp-migrate verify`, parted by whitespace; no shell reads them
+    default: ""
+  tests:
+    description: A shell command that `mcp-migrate verify` runs in both versions
+    default: ""
   summary:
-    description: Whether to add the migration plan to the job's summary
+    description: Whether to add the migration plan, and the result of `verify`, to the job's summary
     default: "true"
 
 runs:
@@ -50,9 +59,22 @@ runs:
       run: echo "$RUNNER_TEMP/mcp-migrate/bin" >> "$GITHUB_PATH"
 
     - name: Check
+      id: check
       shell: bash
       env:
         INPUT_PATHS: ${{ inputs.paths }}
         INPUT_ARGS: ${{ inputs.args }}
         INPUT_SUMMARY: ${{ inputs.summary }}
       run: bash "$GITHUB_ACTION_PATH/.github/action/check.sh"
+
+    - name: Verify
+      # Also after a check that found errors, since the comparison shows what they do.
+      if: ${{ !cancelled() && inputs.verify == 'true' && steps.check.outcome != 'skipped' }}
+      shell: bash
+      env:
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_VERIFY_ARGS: ${{ inputs.verify-args }}
+        INPUT_TESTS: ${{ inputs.tests }}
+        INPUT_SUMMARY: ${{ inputs.summary }}
+        BASE_COMMIT: ${{ github.event.pull_request.base.sha }}
+      run: bash "$GITHUB_ACTION_PATH/.github/action/verify.sh"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# The action's last step. Its inputs come as variables and are only split, so none is ever run or expanded.
+# The action's step that runs `check`. Its inputs come as variables and are only split, so none is ever run or expanded.
 set -u -o noglob
 
 # shellcheck disable=SC2206

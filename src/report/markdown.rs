@@ -26,9 +26,10 @@ struct Step {
 pub fn plan(report: &Report) -> String {
     let title = if report.survey.is_some() { "# Migration plan for MCP 2026-07-28" } else { "# MCP 2026-07-28 report" };
     let mut blocks = vec![title.to_owned()];
-    blocks.extend(report.headlines.iter().map(|line| prose(line)));
+    let headlines = Vec::from_iter(report.headlines.iter().map(|line| bullet(line)));
+    blocks.extend((!headlines.is_empty()).then(|| headlines.join("\n")));
     blocks.push(prose(&stream::plain(&summary::verdict(report))));
-    blocks.extend(section("Not checked", report.problems.iter().map(|problem| bullet(&problem.to_string()))));
+    blocks.extend(section("Not checked", report.problems.iter().map(|problem| failure(&problem.to_string()))));
     match &report.survey {
         Some(survey) => {
             blocks.extend(table("Inventory", INVENTORY_COLUMNS, survey.projects.iter().map(inventory_row)));
@@ -128,16 +129,24 @@ fn task(finding: &Finding, help: Option<&str>) -> String {
     lines
         .extend(finding.labels.iter().map(|label| format!("  - {}: {}", line_of(&label.location), prose(&label.text))));
     match help.map(printable_lines) {
-        Some(help) if help.contains('\n') => {
-            let fence = "`".repeat(longest_backtick_run(&help).max(2) + 1);
-            lines.extend(format!("{fence}text\n{help}\n{fence}").lines().map(|line| format!("  {line}")));
-        }
+        Some(help) if help.contains('\n') => lines.push(fenced(&help)),
         Some(help) => lines.push(format!("  - Help: {}", prose(&help))),
         None => {}
     }
     lines
         .extend(safety(finding).map(|safety| format!("  - `{}` does this, but changes behaviour.", fix_flags(safety))));
     lines.join("\n")
+}
+
+/// The lines after the first are a program's output.
+fn failure(text: &str) -> String {
+    text.split_once('\n').map_or_else(|| bullet(text), |(first, output)| format!("{}\n{}", bullet(first), fenced(output)))
+}
+
+/// A block of text below an item of a list.
+fn fenced(text: &str) -> String {
+    let fence = "`".repeat(longest_backtick_run(text).max(2) + 1);
+    Vec::from_iter(format!("{fence}text\n{text}\n{fence}").lines().map(|line| format!("  {line}"))).join("\n")
 }
 
 fn line_of(location: &Location) -> String {

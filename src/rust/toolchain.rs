@@ -68,13 +68,12 @@ impl Toolchain for CargoToolchain {
     }
 
     fn install(&self, job: &Job) -> Result<Installed, String> {
-        let environment = BTreeMap::from([("CARGO_TARGET_DIR".to_owned(), path_text(&job.shared.join("target")))]);
+        let environment = variables(job);
         let cargo = |arguments: &[&str]| {
             let mut command = job.command("cargo", arguments);
             command.environment.extend(environment.clone());
             job.run(&command, HOW_TO_GET)
         };
-        job.write(".cargo/config.toml", &profile(job))?;
         let metadata = cargo(&["metadata", "--no-deps", "--format-version", "1"])?;
         let workspace: Workspace =
             serde_json::from_str(&metadata).map_err(|error| format!("cannot read `cargo metadata`: {error}"))?;
@@ -102,13 +101,14 @@ impl Toolchain for CargoToolchain {
     }
 }
 
-/// Both versions build in one folder, so that what they have in common is built once. Cargo would then take one
-/// version's crates for the other's. A setting that differs for just those crates keeps them apart.
-fn profile(job: &Job) -> String {
-    let units = if job.old.is_some() { 255 } else { 254 };
-    format!(
-        "[profile.dev]\ndebug = false\ncodegen-units = {units}\n\n[profile.dev.package.\"*\"]\ncodegen-units = 256\n"
-    )
+/// Both versions build in one folder, so that the dependencies that they share are built once. Cargo would then take
+/// one version's own crates for the other's. `CARGO_INCREMENTAL` applies to just those crates, and keeps them apart.
+fn variables(job: &Job) -> BTreeMap<String, String> {
+    BTreeMap::from([
+        ("CARGO_TARGET_DIR".to_owned(), path_text(&job.shared.join("target"))),
+        ("CARGO_INCREMENTAL".to_owned(), u8::from(job.old.is_some()).to_string()),
+        ("CARGO_PROFILE_DEV_DEBUG".to_owned(), "false".to_owned()),
+    ])
 }
 
 /// `rmcp` itself, and the packages that depend on it, directly or through one another.

@@ -20,7 +20,7 @@ def serve():
         holder.bind(("127.0.0.1", 0))
         print(holder.getsockname()[1], flush=True)
         time.sleep(600)
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+    server = ThreadingHTTPServer(("127.0.0.1", int(os.getenv("MOCK_PORT", "0"))), Handler)
     print(server.server_port, flush=True)
     server.serve_forever()
 
