@@ -140,7 +140,8 @@ fn task(finding: &Finding, help: Option<&str>) -> String {
 
 /// The lines after the first are a program's output.
 fn failure(text: &str) -> String {
-    text.split_once('\n').map_or_else(|| bullet(text), |(first, output)| format!("{}\n{}", bullet(first), fenced(output)))
+    text.split_once('\n')
+        .map_or_else(|| bullet(text), |(first, output)| format!("{}\n{}", bullet(first), fenced(output)))
 }
 
 /// A block of text below an item of a list.

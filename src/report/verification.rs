@@ -1,6 +1,7 @@
 //! The result of `verify`, as a report.
 
 use super::Report;
+use crate::finding::{Finding, Severity};
 use crate::verify::{DifferenceEntry, Facts, Request, Server, Status, Verified, Version};
 use crate::wording::counted;
 
@@ -17,8 +18,12 @@ impl Report {
         report.notes.extend(facts.server.as_ref().and_then(uncalled_note));
         report.notes.extend(facts.differences.iter().filter_map(excused_note));
         report.notes.extend(notes);
-        let has_only_warnings = !report.findings.is_empty() && report.count(crate::finding::Severity::Error) == 0;
-        if has_only_warnings && report.problems.is_empty() {
+        // The closing line then counts the findings, and would leave the user to wonder about the answers.
+        let is_about_answers = |finding: &Finding| {
+            finding.severity == Severity::Error && ["probe", "verify"].contains(&finding.rule.group())
+        };
+        let is_same = facts.server.is_some() && !report.findings.iter().any(is_about_answers);
+        if is_same && !report.findings.is_empty() && report.problems.is_empty() {
             report.notes.insert(0, success(&facts, request).to_owned());
         }
         report.details.insert("verification".to_owned(), serde_json::json!(facts));

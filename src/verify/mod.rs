@@ -25,6 +25,7 @@ use crate::probe::Secrets;
 use crate::probe::calls::{self, Call};
 use crate::rule::Rule;
 use crate::source::Source;
+use crate::wording::counted;
 use cache::Cache;
 use side::Side;
 use subject::Subject;
@@ -128,8 +129,9 @@ fn verify(context: &Context, verified: &mut Verified) -> Result<(), Problem> {
     let (errors, warnings): (Vec<_>, Vec<_>) =
         versions.findings.iter().cloned().partition(|finding| finding.severity == Severity::Error);
     verified.findings = errors;
+    verified.notes = versions.notes;
     if !warnings.is_empty() {
-        let count = crate::wording::counted(warnings.len(), "warning");
+        let count = counted(warnings.len(), "warning");
         verified.notes.push(format!("`mcp-migrate check` also has {count} for the new version."));
     }
     if new.is_on_old_sdk() {

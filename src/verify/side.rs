@@ -103,8 +103,8 @@ impl<'a> Side<'a> {
         launch.program = self.program(&launch.program);
         launch.folder = Some(self.project.root.clone());
 
-        let unset_defaults = defaults.iter().filter(|(name, _)| env::var_os(name).is_none());
-        for (name, value) in unset_defaults.chain(&self.context.subject.settings) {
+        let from_files = defaults.iter().chain(&self.context.subject.settings);
+        for (name, value) in from_files.filter(|(name, _)| env::var_os(name).is_none()) {
             launch.environment.insert(name.clone(), self.relocated(value));
         }
         let inherited =
@@ -119,6 +119,8 @@ impl<'a> Side<'a> {
         }
         launch.environment.extend(self.installed.environment.clone());
         launch.environment.insert("PWD".to_owned(), path_text(&self.project.root));
+        // A server that runs git must not find a repository around the cache.
+        launch.environment.insert("GIT_CEILING_DIRECTORIES".to_owned(), path_text(&self.home));
         let search_path = env::var_os("PATH").unwrap_or_default();
         let folders = self.installed.programs.iter().cloned().chain(env::split_paths(&search_path));
         launch.environment.extend(env::join_paths(folders).map(|path| ("PATH".to_owned(), path_text(path.as_ref()))));

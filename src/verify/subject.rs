@@ -24,7 +24,7 @@ pub struct Subject {
     pub named: PathBuf,
     /// The root of its repository.
     pub repository: Option<PathBuf>,
-    /// The variables of its `.env` files that the environment does not set.
+    /// The variables of its `.env` file.
     pub settings: BTreeMap<String, String>,
     /// The roots of other projects that lie within this one.
     inner_roots: Vec<PathBuf>,
@@ -134,7 +134,5 @@ fn load(path: &Path, language: &dyn Language) -> Result<Option<Project>, Problem
 fn settings(root: &Path, base: &Path) -> Result<BTreeMap<String, String>, Problem> {
     let files = root.ancestors().take_while(|folder| folder.starts_with(base)).map(|folder| folder.join(".env"));
     let nearest = files.into_iter().find(|file| file.is_file());
-    let mut settings = nearest.map(|file| env_file::read(&file)).transpose()?.unwrap_or_default();
-    settings.retain(|name, _| std::env::var_os(name).is_none());
-    Ok(settings)
+    Ok(nearest.map(|file| env_file::read(&file)).transpose()?.unwrap_or_default())
 }

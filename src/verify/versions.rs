@@ -6,7 +6,9 @@ use super::files::{self, Files};
 use super::{Context, git, subject};
 use crate::finding::{Finding, Problem};
 use crate::migration::Mode;
+use crate::rule::Rule;
 use crate::runner::Generation;
+use crate::wording::shown;
 
 const WORKING_TREE: &str = "the working tree";
 
@@ -15,6 +17,7 @@ pub struct Versions {
     pub new: Version,
     /// What `check` says of the new one.
     pub findings: Vec<Finding>,
+    pub notes: Vec<String>,
 }
 
 pub struct Version {
@@ -30,6 +33,13 @@ pub fn choose(context: &Context) -> Result<Versions, Problem> {
         return Err(problem);
     }
     checked.findings.retain(|finding| subject.owns(finding.location.source.path()));
+    // The trial's lock file is refreshed as its copy is installed.
+    let stale_locks = checked.findings.extract_if(.., |finding| !has_moved && finding.rule == Rule::StaleLock);
+    let note = |lock: Finding| {
+        format!("After `--fix`, refresh `{}` too, as was done in the copy.", shown(lock.location.source.path()))
+    };
+    let mut notes = Vec::from_iter(stale_locks.map(note));
+    notes.dedup();
 
     let working_tree = files::of_working_tree(subject);
     let old = if has_moved || context.request.before.is_some() {
@@ -43,7 +53,7 @@ pub fn choose(context: &Context) -> Result<Versions, Problem> {
         description: description.to_owned(),
         files: files::with_changes(working_tree, subject.base(), changes),
     };
-    Ok(Versions { old, new, findings: checked.findings })
+    Ok(Versions { old, new, findings: checked.findings, notes })
 }
 
 fn from_history(context: &Context, working_tree: &Files) -> Result<Version, Problem> {

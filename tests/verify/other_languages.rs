@@ -40,7 +40,9 @@ fn in_javascript_the_built_program_is_compared() {
         return;
     }
     let project = Project::copy_of("testdata/verify/timetable");
-    project.folder.write("calls.json", r#"[{"name": "next_train", "arguments": {"to": "Ely"}}, {"name": "next_train"}]"#);
+    project
+        .folder
+        .write("calls.json", r#"[{"name": "next_train", "arguments": {"to": "Ely"}}, {"name": "next_train"}]"#);
     let trial = project.verify(&["--calls", "calls.json"]);
     trial.ends(0, &[]).says("@modelcontextprotocol/sdk 1.").says("@modelcontextprotocol/server 2.");
     assert_eq!(trial.fact("/server/command"), "node dist/index.js");

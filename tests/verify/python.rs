@@ -66,7 +66,8 @@ fn over_http_only_the_text_of_a_crash_may_go() {
     let trial = project.verify(&CALLS);
     trial.ends(0, &[]).says("Changed on purpose").never_says("s3cret").never_says("not compared");
     assert_eq!(trial.fact("/server/transport"), "http");
-    let statuses = trial.fact("/differences").as_array().unwrap().iter().map(|entry| json!([entry["status"], entry["subjects"]]));
+    let statuses =
+        trial.fact("/differences").as_array().unwrap().iter().map(|entry| json!([entry["status"], entry["subjects"]]));
     assert_eq!(Value::from_iter(statuses), json!([["intended", ["call 3 (`almanac`)"]]]));
     assert!(std::net::TcpStream::connect(("127.0.0.1", port)).is_err(), "a server is still running");
     let left_behind = crate::common::files_in(project.outside.path()).into_keys();

@@ -30,7 +30,8 @@ fn install(project: &Project) -> Verified {
 
 #[test]
 fn a_dependency_that_needs_the_old_sdk_is_caught() {
-    let project = Project::new(Scratch::new([("server.py", SERVER), ("requirements.txt", "mcp>=1.2\nmigrate_test_gauge\n")]));
+    let project =
+        Project::new(Scratch::new([("server.py", SERVER), ("requirements.txt", "mcp>=1.2\nmigrate_test_gauge\n")]));
     publish(&project, "2.0", "mcp<2");
     install(&project).ends(2, &[]).says("cannot be resolved with `mcp>=2`").says("migrate-test-gauge");
 

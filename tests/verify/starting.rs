@@ -6,7 +6,9 @@ use crate::common::Scratch;
 use crate::project::{Project, Verified, free_port};
 
 fn server(name: &str) -> String {
-    format!("from mcp.server.fastmcp import FastMCP\n\nmcp = FastMCP({name:?})\n\nif __name__ == \"__main__\":\n    mcp.run()\n")
+    format!(
+        "from mcp.server.fastmcp import FastMCP\n\nmcp = FastMCP({name:?})\n\nif __name__ == \"__main__\":\n    mcp.run()\n"
+    )
 }
 
 #[test]
@@ -19,7 +21,11 @@ fn of_several_servers_the_user_or_a_client_configuration_chooses() {
     };
     write_calls(&[]).ends(2, &[]).says("several ways").says("python admin.py").says("python server.py");
 
-    project.replace("admin.py", "    mcp.run()", "    raise SystemExit(__import__('os').environ['WHY'])\n    mcp.run()");
+    project.replace(
+        "admin.py",
+        "    mcp.run()",
+        "    raise SystemExit(__import__('os').environ['WHY'])\n    mcp.run()",
+    );
     write_calls(&["admin.py"]).ends(2, &[]).says("KeyError: 'WHY'");
     let configuration = r#"{"mcpServers": {"a": {"command": "uv", "args": ["run", "server.py"]}}}"#;
     project.folder.write(".mcp.json", configuration);

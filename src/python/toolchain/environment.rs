@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::{Sdk, requirements};
 use crate::python::files::is_python;
-use crate::runner::{self, Generation, Job, Launch, path_text};
+use crate::runner::{self, Job, Launch, path_text};
 
 const GET_UV: &str = "see https://docs.astral.sh/uv";
 const GET_PYTHON: &str = "install Python 3.10 or later, or uv (https://docs.astral.sh/uv)";
@@ -30,8 +30,6 @@ struct Plan {
     lines: Vec<String>,
     /// Holds the SDK to one generation.
     bound: String,
-    /// The project's own requirement contradicts the bound: it was raised before the code was moved.
-    overrides_project: bool,
     /// The lock file's versions.
     locked: Vec<String>,
     /// The old version's, so that only what must change does.
@@ -49,8 +47,6 @@ impl Environment {
         let plan = Plan {
             lines,
             bound: sdk.bound(job.generation),
-            overrides_project: job.generation == Generation::Old
-                && matches!(sdk, Sdk::Official { is_old_allowed: false, .. }),
             locked: requirements::locked(project),
             previous: old_packages.map(|(name, version)| format!("{name}=={version}")).collect(),
             interpreter: job.old.and_then(|old| old.interpreter.clone()),
@@ -99,13 +95,12 @@ impl Environment {
         // uv keeps the versions that its output file already has, where it can.
         let preferred = if plan.locked.is_empty() { &plan.previous } else { &plan.locked };
         let resolved = job.write("requirements.txt", &preferred.join("\n"))?;
-        let binding = if plan.overrides_project { "--override" } else { "--constraint" };
         let common = ["--quiet", "--python", &python];
         let compile = [
             "pip",
             "compile",
             &wanted,
-            binding,
+            "--constraint",
             &bound,
             "--output-file",
             &resolved,

@@ -29,10 +29,7 @@ pub struct PythonToolchain;
 /// The package that a project is built on.
 #[derive(Clone, Copy)]
 enum Sdk {
-    Official {
-        generation: Generation,
-        is_old_allowed: bool,
-    },
+    Official(Generation),
     /// The standalone package, and the major version that the code is for.
     Fastmcp {
         major: u64,
@@ -42,7 +39,7 @@ enum Sdk {
 impl Toolchain for PythonToolchain {
     fn generation(&self, project: &Project) -> Generation {
         match Sdk::of(project) {
-            Sdk::Official { generation, .. } => generation,
+            Sdk::Official(generation) => generation,
             Sdk::Fastmcp { major } if major < NEW_FASTMCP => Generation::Old,
             Sdk::Fastmcp { .. } => Generation::New,
         }
@@ -103,19 +100,18 @@ impl Sdk {
             return Self::Fastmcp { major: fastmcp.major };
         }
         let is_old_allowed = origin.declared.allows_old || origin.declared.requirement.is_none();
-        let generation = if origin.is_migrating() {
-            Generation::Old
-        } else if origin.code != Code::New && is_old_allowed {
-            Generation::Either
-        } else {
-            Generation::New
-        };
-        Self::Official { generation, is_old_allowed }
+        // Once the requirement has moved, so has the project, even if some of its code has not.
+        Self::Official(match origin.code {
+            _ if !is_old_allowed => Generation::New,
+            _ if origin.is_migrating() => Generation::Old,
+            Code::New => Generation::New,
+            _ => Generation::Either,
+        })
     }
 
     fn package(self) -> &'static str {
         match self {
-            Self::Official { .. } => "mcp",
+            Self::Official(_) => "mcp",
             Self::Fastmcp { .. } => "fastmcp",
         }
     }
@@ -123,8 +119,8 @@ impl Sdk {
     /// The requirement that holds an installation to a generation.
     fn bound(self, generation: Generation) -> String {
         match (self, generation) {
-            (Self::Official { .. }, Generation::Old) => "mcp<2".to_owned(),
-            (Self::Official { .. }, _) => "mcp>=2".to_owned(),
+            (Self::Official(_), Generation::Old) => "mcp<2".to_owned(),
+            (Self::Official(_), _) => "mcp>=2".to_owned(),
             (Self::Fastmcp { major }, Generation::Old) => format!("fastmcp<{}", major + 1),
             (Self::Fastmcp { .. }, _) => format!("fastmcp>={NEW_FASTMCP}"),
         }

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use toml_edit::{Item, Value};
 
-use crate::project::Project;
+use crate::project::{Project, within_repository};
 use crate::python::load::Loader;
 use crate::python::manifest::{Files, plain_lines};
 use crate::runner::path_text;
@@ -73,8 +73,10 @@ fn is_package(project: &Project, pyproject: Option<&Toml>) -> bool {
 }
 
 fn from_other_manifests(project: &Project) -> Vec<String> {
-    let file = project.sources.get(&project.root.join("requirements.txt"));
-    if let Some(file) = file.filter(|file| file.text().lines().any(|line| is_sdk(line) || line.starts_with("-r"))) {
+    // With a `requirements.in`, the other file is the lock file that was compiled from it.
+    let mut files =
+        ["requirements.in", "requirements.txt"].iter().filter_map(|name| project.sources.get(&project.root.join(name)));
+    if let Some(file) = files.find(|file| file.text().lines().any(|line| is_sdk(line) || line.starts_with("-r"))) {
         return vec![format!("-r {}", quoted(file.path()))];
     }
     let loader = Loader::default();
@@ -98,7 +100,7 @@ fn test_tools(project: &Project, pyproject: Option<&Toml>, command: &str) -> Vec
 /// A line `name==version` for each package of the project's lock file. A member of a workspace uses the one above.
 pub fn locked(project: &Project) -> Vec<String> {
     let pin = |name: &str, version: &str| format!("{name}=={}", version.trim_start_matches('='));
-    for folder in crate::project::within_repository(&project.root) {
+    for folder in within_repository(&project.root) {
         let read = |name: &str| std::fs::read_to_string(folder.join(name)).ok();
         for (file, key) in TOML_LOCKS {
             let Some(lock) = read(file).and_then(|text| toml_edit::Document::parse(text).ok()) else { continue };
@@ -111,6 +113,10 @@ pub fn locked(project: &Project) -> Vec<String> {
             let pins = from_index
                 .filter_map(|package| Some(pin(package.get("name")?.as_str()?, package.get("version")?.as_str()?)));
             return pins.collect();
+        }
+        if let Some(compiled) = read("requirements.in").and(read("requirements.txt")) {
+            let pins = compiled.lines().filter_map(|line| line.split([' ', ';']).next()?.split_once("=="));
+            return pins.map(|(name, version)| pin(name.split('[').next().unwrap_or(name), version)).collect();
         }
         if let Some(lock) = read("Pipfile.lock").and_then(|text| text.parse::<serde_json::Value>().ok()) {
             let packages = lock["default"].as_object().into_iter().flatten();
