@@ -36,18 +36,8 @@ fn method_without_hints<'a>(model: &Model<'a>, method: Node<'a>, code: &[Node<'a
     if sets(["ttl_ms", "with_ttl_ms"]) && sets(["cache_scope", "with_cache_scope"]) {
         return None;
     }
-    let mut severity = severity_before(model, method, &FILLS_HINTS)?;
-    if is_absence_tested(model, method) {
-        severity = Severity::Warning;
-    }
+    let severity = severity_before(model, method, &FILLS_HINTS)?;
     Some(missing_hints(model, method.name_node()?, severity, &FILLS_HINTS))
-}
-
-/// Whether a test beside the handler asserts that a result has no hints, so that its author wants none.
-fn is_absence_tested<'a>(model: &Model<'a>, method: Node<'a>) -> bool {
-    let mut assertions = method.file.identifiers("ttl_ms").filter_map(|field| field.enclosing(MACRO_CALL));
-    assertions
-        .any(|call| call.name().starts_with("assert") && call.mentions(&["None", "is_none"]) && model.is_test(call))
 }
 
 /// With no lock file, a requirement such as `"3"` gets the newest release. That is too common to warn of.
@@ -59,12 +49,15 @@ fn macro_without_hints<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Fin
 /// An error if the requirement or the lock file holds the code on an rmcp 3 before this one, and a warning if the
 /// requirement only allows that.
 fn severity_before<'a>(model: &Model<'a>, place: Node<'a>, release: &Version) -> Option<Severity> {
-    let allowed = model.package(place)?.dependency("rmcp")?.allowed();
+    let package = model.package(place)?;
+    let allowed = package.dependency("rmcp")?.allowed();
     let origin = model.origin(place);
     if origin.may_precede(3, 0) || origin.oldest >= *release || allowed.oldest >= *release {
         return None;
     }
-    let is_held = origin.is_one_release() || origin.precedes(release.major, release.minor);
+    // Neither `cargo install` nor a dependent uses the lock file of a published package.
+    let built_with = if package.is_published { allowed } else { origin };
+    let is_held = built_with.is_one_release() || built_with.precedes(release.major, release.minor);
     Some(if is_held { Severity::Error } else { Severity::Warning })
 }
 
