@@ -12,6 +12,7 @@ pub const INITIALIZE: &str = "initialize";
 pub const INITIALIZED: &str = "notifications/initialized";
 pub const PING: &str = "ping";
 pub const SET_LEVEL: &str = "logging/setLevel";
+pub const ROOTS_CHANGED: &str = "notifications/roots/list_changed";
 pub const SUBSCRIBE: &str = "resources/subscribe";
 pub const UNSUBSCRIBE: &str = "resources/unsubscribe";
 pub const PROGRESS: &str = "notifications/progress";
