@@ -24,11 +24,10 @@ pub fn take(model: &Model) -> Option<Inventory> {
     let transports = TRANSPORTS.iter().filter(|(name, _)| model.uses_of(name, None).next().is_some());
     let features = FEATURES.iter().filter(|(method, _)| model.method_calls(method).next().is_some());
     let count = |name| model.functions_marked(name).filter(|&function| !model.is_test(function)).count();
+    let version = dependency.and_then(|dependency| dependency.version.as_ref());
     Some(Inventory {
         sdk: "rmcp".to_owned(),
-        requirement: dependency
-            .and_then(|found| found.version.as_ref())
-            .map(|text| text.text().trim_matches(['"', '\'']).to_owned()),
+        requirement: version.map(|literal| literal.text().trim_matches(['"', '\'']).to_owned()),
         transports: transports.map(|&(_, transport)| transport).collect(),
         tools: count("tool"),
         prompts: count("prompt"),

@@ -32,7 +32,7 @@ struct RustChecker {
     assumes_installed: bool,
     /// Kept from pass to pass, so that only the files that a fix changed are parsed again.
     files: Files,
-    /// rustfmt has had the last word on the layout.
+    /// The imports are tidied and rustfmt has run.
     is_finished: bool,
 }
 

@@ -1,6 +1,6 @@
 //! The impl blocks and functions that rmcp calls.
 
-use super::Model;
+use super::{Meaning, Model};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
@@ -16,22 +16,23 @@ impl<'a> Model<'a> {
         self.impls_of("ServerHandler").filter_map(move |block| block.method(name))
     }
 
-    /// The uses of one of rmcp's attribute macros.
+    /// The uses of one of rmcp's attribute macros, under its own name or one that an import gave it.
     pub fn attributes(&self, name: &str) -> impl Iterator<Item = Node<'a>> {
-        let own =
-            |token: Node<'a>| token.enclosing(ATTR).filter(|attribute| attribute.name_node() == Some(token.parent()));
-        let renames = self.references.iter().filter(move |(_, api)| api.name == name && api.module.is_empty());
-        let renamed = renames
-            .filter_map(|(path, _)| path.enclosing(ATTR).filter(|attribute| attribute.name_node() == path.name_node()));
-        let plain = self.roots.iter().flat_map(move |root| root.file.identifiers(name)).filter_map(own);
-        // Macros have a namespace of their own, so a module named `tool` does not hide `#[tool]`.
-        let is_ours =
-            move |attribute: &Node<'a>| match attribute.descendants_of(PATH).next().and_then(|path| self.resolve(path))
-            {
-                Some(found) => found.api().is_some() || !matches!(found.meaning, super::Meaning::Foreign(_)),
-                None => true,
-            };
-        plain.filter(is_ours).chain(renamed.filter(move |attribute| attribute.name() != name))
+        let attribute_named_by = |name_node: Node<'a>| {
+            name_node.enclosing(ATTR).filter(|attribute| attribute.name_node() == Some(name_node))
+        };
+        let words = self.roots.iter().flat_map(move |root| root.file.identifiers(name));
+        let by_own_name = words.filter_map(move |word| attribute_named_by(word.parent()));
+        let references = self.references.iter().filter(move |(_, api)| api.name == name && api.module.is_empty());
+        let by_import = references.filter_map(move |(path, _)| attribute_named_by(path.name_node()?));
+        let by_other_name = by_import.filter(move |attribute| attribute.name() != name);
+        by_own_name.filter(|&attribute| !self.is_of_other_crate(attribute)).chain(by_other_name)
+    }
+
+    /// Macros have a namespace of their own, so a module of the project named `tool` does not hide `#[tool]`.
+    fn is_of_other_crate(&self, attribute: Node<'a>) -> bool {
+        let meaning = attribute.descendants_of(PATH).next().and_then(|path| self.resolve(path));
+        meaning.is_some_and(|found| found.api().is_none() && matches!(found.meaning, Meaning::Foreign(_)))
     }
 
     /// The functions that carry `#[tool]` or `#[prompt]`.

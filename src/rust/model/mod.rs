@@ -142,8 +142,8 @@ impl<'a> Model<'a> {
         self.history.origin(Some(&package.folder))
     }
 
-    /// Whether the manifest still asks for a release before this one. That holds only until the first fixes are
-    /// applied, so it suits a change that leaves no trace in the code.
+    /// Whether the manifest still asks for a release before this one. That holds only in the first pass of fixes, so it
+    /// guards a fix whose result looks like the code that it fixes, and that must be made only once.
     pub fn is_leaving(&self, node: Node<'a>, major: u64, minor: u64) -> bool {
         let dependency = self.package(node).and_then(|package| package.dependency("rmcp"));
         dependency.is_some_and(|dependency| !dependency.admits(&TARGET)) && self.origin(node).precedes(major, minor)

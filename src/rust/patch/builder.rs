@@ -1,4 +1,4 @@
-//! A fix in the making, which imports the names that it writes.
+//! Collects the edits of one fix, and imports the names that they use.
 
 use crate::finding::{Edit, Fix};
 use crate::rust::api::NAMES;
@@ -48,11 +48,8 @@ impl<'m, 'a> Patch<'m, 'a> {
 
     pub fn name_in(&mut self, module: &str, name: &'a str) -> String {
         let found = self.model.lookup(self.place, name);
-        if found
-            .as_ref()
-            .and_then(|found| found.api())
-            .is_some_and(|api| api.written == name || api.name == NAMES.canonical(name))
-        {
+        let found_api = found.as_ref().and_then(|found| found.api());
+        if found_api.is_some_and(|api| api.written == name || api.name == NAMES.canonical(name)) {
             return name.to_owned();
         }
         let full = self.path([module, name].join("::").trim_start_matches("::"));

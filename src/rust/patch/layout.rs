@@ -96,11 +96,11 @@ pub fn call(callee: &str, arguments: &[String], room: usize) -> String {
     let flat = format!("{callee}({joined})");
     let fits = width(flat.split('\n').next().unwrap_or_default()) <= room;
     let is_lone_word = arguments.len() == 1 && (joined.ends_with('"') || !joined.contains('('));
-    let hugs =
-        arguments.len() == 1 && joined.split_once('\n').is_some_and(|(first, _)| first.ends_with(['(', '[', '{']));
-    if joined.is_empty()
-        || (fits && (hugs || (is_one_line(&joined) && (is_lone_word || width(&joined) <= SHORT_WIDTH))))
-    {
+    let is_short = is_one_line(&joined) && (is_lone_word || width(&joined) <= SHORT_WIDTH);
+    // A lone argument that opens a bracket on its first line stays beside the callee.
+    let opens_bracket = joined.split_once('\n').is_some_and(|(first, _)| first.ends_with(['(', '[', '{']));
+    let stays_beside = arguments.len() == 1 && opens_bracket;
+    if joined.is_empty() || (fits && (is_short || stays_beside)) {
         return flat;
     }
     block(&format!("{callee}("), &Vec::from_iter(arguments.iter().map(|argument| format!("{argument},"))), ")")

@@ -11,6 +11,9 @@ use crate::rust::syntax::SyntaxKind::*;
 use crate::rust::syntax::{File, Node};
 use crate::tree::Tree;
 
+/// Below this depth, a module is taken to use every import.
+const MAX_MODULE_DEPTH: usize = 8;
+
 pub fn tidy(model: &Model, original: &Project) -> Vec<Edit> {
     let mut edits = Vec::new();
     for &root in &model.roots {
@@ -33,16 +36,23 @@ fn needless_imports<'a>(model: &Model<'a>, root: Node<'a>, before: Node) -> Vec<
         if !is_removable(name) || leaf.path().and_then(|path| model.api(path)).is_none() {
             continue;
         }
-        let rank = |item: Node| (item.child(ATTR).is_none(), item.child(VISIBILITY).is_some());
-        let others = scope.declarations(name).filter_map(|other| other.enclosing(USE));
-        let is_repeated = others.into_iter().any(|other| rank(other).0 && rank(other) > rank(item))
-            || !seen.insert((scope, name, Vec::from_iter(item.children_of(ATTR).map(Node::text))));
+        let conditions = Vec::from_iter(item.children_of(ATTR).map(Node::text));
+        let mut others = scope.declarations(name).filter_map(|other| other.enclosing(USE));
+        let is_repeated = others.any(|other| makes_needless(other, item)) || !seen.insert((scope, name, conditions));
+        // An import that was unused before the fixes is the author's business.
         let was_needed = item.child(VISIBILITY).is_none() && (is_used(before, name) || !before.mentions(&[name]));
-        if is_repeated || (was_needed && !is_used(scope, name) && !is_used_below(model, scope, name, 8)) {
+        let is_needed = || is_used(scope, name) || is_used_below(model, scope, name, MAX_MODULE_DEPTH);
+        if is_repeated || (was_needed && !is_needed()) {
             edits.push(import_removal(leaf));
         }
     }
     edits
+}
+
+/// Of two imports of one name, whether `other` has no condition, and `item` has one or is the less visible.
+fn makes_needless(other: Node, item: Node) -> bool {
+    let is_more_visible = other.child(VISIBILITY).is_some() && item.child(VISIBILITY).is_none();
+    other.child(ATTR).is_none() && (item.child(ATTR).is_some() || is_more_visible)
 }
 
 /// A trait can be in use without being named, and a macro without being a path.
@@ -66,14 +76,13 @@ fn is_used_below<'a>(model: &Model<'a>, scope: Node<'a>, name: &str, depth: usiz
     let includes = scope
         .mentions_of("include")
         .any(|token| token.enclosing(MACRO_CALL).is_some_and(|call| call.name() == "include"));
-    depth == 0
-        || includes
-        || children.any(|child| {
-            let has_own =
-                child.declarations(name).any(|own| own.enclosing(USE).is_some_and(|item| item.text().contains("rmcp")));
-            let looks_up = child.text().contains("super::") || child.text().contains("crate::");
-            (looks_up && !has_own && is_used(child, name)) || is_used_below(model, child, name, depth - 1)
-        })
+    let inherits_name = |child: Node<'a>| {
+        let mut imports = child.declarations(name).filter_map(|own| own.enclosing(USE));
+        let has_own_import = imports.any(|item| item.text().contains("rmcp"));
+        let imports_from_above = child.text().contains("super::") || child.text().contains("crate::");
+        imports_from_above && !has_own_import && is_used(child, name)
+    };
+    depth == 0 || includes || children.any(|child| inherits_name(child) || is_used_below(model, child, name, depth - 1))
 }
 
 struct Item<'a> {
@@ -102,10 +111,10 @@ fn arranged<'a>(model: &Model<'a>, root: Node<'a>, before: Node) -> Vec<Edit> {
             continue;
         }
         let leaf = UseTree::read(node);
-        let mut hosts: Vec<_> =
-            items.iter_mut().filter(|host| host.whole.parent() == whole.parent() && is_plain(host.whole)).collect();
-        hosts.sort_by_key(|host| std::cmp::Reverse(host.tree.as_ref().map(UseTree::depth)));
-        if hosts.into_iter().any(|host| host.absorb(&leaf)) {
+        let mut lists: Vec<_> =
+            items.iter_mut().filter(|list| list.whole.parent() == whole.parent() && is_plain(list.whole)).collect();
+        lists.sort_by_key(|list| std::cmp::Reverse(list.tree.as_ref().map(UseTree::depth)));
+        if lists.into_iter().any(|list| list.absorb(&leaf)) {
             items[index].tree = None;
         }
     }

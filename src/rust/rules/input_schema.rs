@@ -13,12 +13,8 @@ const NOT_OBJECTS: [&str; 9] = ["Value", "String", "Option", "Vec", "bool", "i32
 
 pub fn check(context: &Context) {
     let model = context.model;
-    context.report_all(
-        model
-            .attributes("tool")
-            .filter(|attribute| attribute.setting("input_schema").is_none())
-            .filter_map(|attribute| check_tool(model, attribute)),
-    );
+    let attributes = model.attributes("tool").filter(|attribute| attribute.setting("input_schema").is_none());
+    context.report_all(attributes.filter_map(|attribute| check_tool(model, attribute)));
 }
 
 fn check_tool<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
@@ -27,11 +23,7 @@ fn check_tool<'a>(model: &Model<'a>, attribute: Node<'a>) -> Option<Finding> {
     let root = std::iter::successors(Some(arguments), |&outer| inner_type(model, outer)).take(8).last()?;
     let own = root.path().and_then(|path| model.own(path));
     let is_wrong = match own {
-        Some(item) => {
-            is_plainly_derived(item)
-                && (item.is(ENUM)
-                    || (item.is(STRUCT) && item.child(RECORD_FIELD_LIST).is_none() && item.fields().count() != 1))
-        }
+        Some(item) => is_plainly_derived(item) && (item.is(ENUM) || is_unit_or_tuple(item)),
         None => root.is(TUPLE_TYPE) || NOT_OBJECTS.contains(&root.name()),
     };
     let message = format!(
@@ -76,6 +68,11 @@ fn inner_type<'a>(model: &Model<'a>, outer: Node<'a>) -> Option<Node<'a>> {
         }
         _ => None,
     }
+}
+
+/// A struct with no field names. One with a single field has that field's schema.
+fn is_unit_or_tuple(item: Node) -> bool {
+    item.is(STRUCT) && item.child(RECORD_FIELD_LIST).is_none() && item.fields().count() != 1
 }
 
 fn is_plainly_derived(item: Node) -> bool {

@@ -13,7 +13,7 @@ use crate::rust::syntax::SyntaxKind::*;
 
 const PLAIN: &str = "MetaObject";
 /// Each wraps a `MetaObject`, and converts from one.
-const SPECIAL: [&str; 2] = ["RequestMetaObject", "NotificationMetaObject"];
+const WRAPPING: [&str; 2] = ["RequestMetaObject", "NotificationMetaObject"];
 
 pub fn check(context: &Context) {
     let model = context.model;
@@ -28,15 +28,15 @@ pub fn check(context: &Context) {
     context.report_all(places.filter_map(|(value, place)| mismatch(model, value, place)));
 }
 
-/// `meta.0` was the map, and in the special kinds is a `MetaObject`, which only dereferences to it.
+/// `meta.0` was the map, and in the two wrapping types is a `MetaObject`, which only dereferences to it.
 fn inner_map<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> {
     let meta = access.expression().filter(|_| access.name() == "0" && model.is_leaving(access, 3, 0))?;
     let declared =
         || meta.variable()?.parent().declared_type()?.descendants_of(PATH).find(|&path| model.is(path, PLAIN));
-    let is_special =
-        model.holds(meta, &SPECIAL) || declared().is_some_and(|path| successor_of_meta(model, path) != PLAIN);
+    let is_wrapping =
+        model.holds(meta, &WRAPPING) || declared().is_some_and(|path| successor_of_meta(model, path) != PLAIN);
     let is_taken = access.next_in_chain().is_none_or(|next| next.calls(&["clone", "into", "into_iter", "to_owned"]));
-    (is_special && is_taken).then(|| {
+    (is_wrapping && is_taken).then(|| {
         let finding =
             Finding::error(Rule::RmcpChangedMember, access.location(), "this is now a `MetaObject`, and no map");
         finding.help("add another `.0`").fix(Fix::safe([access.location().insert_after(".0")]))
@@ -59,28 +59,28 @@ fn place_of(mention: Node) -> Option<(Node, Node)> {
 
 /// The kind of metadata that a place wants, and whether as an `Option`.
 fn wanted<'a>(model: &Model<'a>, value: Node<'a>, place: Node<'a>) -> Option<(Type<'a>, bool)> {
-    let Some(declared) = declared_at(model, value, place) else {
-        let (owner, optional_in) = match place.kind() {
-            BIN_EXPR => (place.expression()?.only(FIELD_EXPR).filter(|target| target.name() == "meta")?, None),
-            _ => (
-                Some(place.only(ARG_LIST)?.parent()).filter(|call| call.calls(&["with_meta", "set_meta"]))?,
-                Some("CallToolResult"),
-            ),
-        };
-        let owner = owner.expression()?;
-        let is_optional =
-            optional_in.map_or(!model.holds(owner, &["RequestContext"]), |name| model.holds(owner, &[name]));
-        return Some((model.type_of_member(model.type_of(owner)?, "meta")?, is_optional));
+    if let Some(declared) = declared_at(model, value, place) {
+        let owned = declared.only(PATH_TYPE).filter(|_| !declared.text().contains('&'))?;
+        return Some((model.type_of(owned)?, declared.name() == "Option"));
+    }
+    // Otherwise it is the field `meta` of one of rmcp's types, or a method that sets that.
+    let (owner, is_optional) = if place.is(BIN_EXPR) {
+        let field = place.expression()?.only(FIELD_EXPR).filter(|field| field.name() == "meta")?;
+        let owner = field.expression()?;
+        (owner, !model.holds(owner, &["RequestContext"]))
+    } else {
+        let setter = Some(place.only(ARG_LIST)?.parent()).filter(|call| call.calls(&["with_meta", "set_meta"]))?;
+        let owner = setter.expression()?;
+        (owner, model.holds(owner, &["CallToolResult"]))
     };
-    Some((model.type_of(declared.only(PATH_TYPE)?)?, declared.name() == "Option"))
-        .filter(|_| !declared.text().contains('&'))
+    Some((model.type_of_member(model.type_of(owner)?, "meta")?, is_optional))
 }
 
 fn mismatch<'a>(model: &Model<'a>, value: Node<'a>, place: Node<'a>) -> Option<Finding> {
     let Type::Rmcp(given) = model.type_of(value).filter(|_| model.origin(value).may_precede(3, 0))? else {
         return None;
     };
-    let is_meta = |name| name == PLAIN || SPECIAL.contains(&name);
+    let is_meta = |name| name == PLAIN || WRAPPING.contains(&name);
     let (Type::Rmcp(wanted), is_optional) = wanted(model, value, place).filter(|_| is_meta(given))? else {
         return None;
     };

@@ -36,20 +36,20 @@ fn closed_struct<'a>(model: &Model<'a>, pattern: Node<'a>) -> Option<Finding> {
 struct Variant<'a> {
     owner: &'a str,
     name: &'a str,
-    /// The way from the whole pattern down to it.
-    way: Vec<(&'a str, usize)>,
+    /// The steps from the whole pattern down to it: each is the name of a pattern or field, and a position in that.
+    steps: Vec<(&'a str, usize)>,
 }
 
 fn variants<'a>(model: &Model<'a>, whole: Node<'a>) -> Vec<Variant<'a>> {
     let named = whole.descendants().filter(|node| matches!(node.kind(), PATH_PAT | TUPLE_STRUCT_PAT | RECORD_PAT));
     let variant = |pattern: Node<'a>| {
         let api = model.api_behind(pattern.path()?).filter(|api| NAMES.open_enums.contains_key(api.name))?;
-        Some(Variant { owner: api.name, name: api.member?, way: way_to(pattern, whole) })
+        Some(Variant { owner: api.name, name: api.member?, steps: steps_to(pattern, whole) })
     };
     named.filter_map(variant).collect()
 }
 
-fn way_to<'a>(pattern: Node<'a>, whole: Node<'a>) -> Vec<(&'a str, usize)> {
+fn steps_to<'a>(pattern: Node<'a>, whole: Node<'a>) -> Vec<(&'a str, usize)> {
     let inner = pattern.ancestors().take_while(|&node| node != whole);
     let step = |node: Node<'a>| {
         let parent = node.parent();
@@ -61,34 +61,34 @@ fn way_to<'a>(pattern: Node<'a>, whole: Node<'a>) -> Vec<(&'a str, usize)> {
             _ => None,
         }
     };
-    let mut way: Vec<_> = inner.filter_map(step).collect();
-    way.reverse();
-    way
+    let mut steps: Vec<_> = inner.filter_map(step).collect();
+    steps.reverse();
+    steps
 }
 
-/// Whether a pattern accepts any value at the end of the way.
-fn is_open(whole: Node, way: &[(&str, usize)]) -> bool {
+/// Whether a pattern accepts any value at the place that these steps lead to.
+fn is_open(whole: Node, steps: &[(&str, usize)]) -> bool {
     let is_anything = |node: &Node| match node.kind() {
         IDENT_PAT => node.pattern().is_none() && !node.name().starts_with(char::is_uppercase),
         kind => kind == WILDCARD_PAT || kind == REST_PAT,
     };
     whole.descendants().filter(is_anything).any(|node| {
-        let mut own = way_to(node, whole);
+        let mut own = steps_to(node, whole);
         // The `..` of a struct pattern stands for the fields that it does not list.
         if let Some(record) = node.only(REST_PAT).and_then(|rest| rest.parent().parent().only(RECORD_PAT)) {
             let is_variant = record
                 .path()
                 .is_some_and(|path| path.path().is_some_and(|owner| owner.name().starts_with(char::is_uppercase)));
-            return way.starts_with(&own)
-                && way.get(own.len()).is_some_and(|(field, _)| {
+            return steps.starts_with(&own)
+                && steps.get(own.len()).is_some_and(|(field, _)| {
                     record.field(field).is_none() && (!is_variant || field.starts_with(char::is_lowercase))
                 });
         }
-        if node.is(REST_PAT) && way.len() >= own.len() && !own.is_empty() {
+        if node.is(REST_PAT) && steps.len() >= own.len() && !own.is_empty() {
             let last = own.len() - 1;
-            own[last].1 = way[last].1;
+            own[last].1 = steps[last].1;
         }
-        way.starts_with(&own)
+        steps.starts_with(&own)
     })
 }
 
@@ -96,7 +96,7 @@ fn closed_match<'a>(model: &Model<'a>, arms: Node<'a>) -> Option<Finding> {
     let patterns: Vec<_> =
         arms.children_of(MATCH_ARM).filter(|arm| arm.child(MATCH_GUARD).is_none()).filter_map(Node::pattern).collect();
     let listed: Vec<_> = patterns.iter().flat_map(|&pattern| variants(model, pattern)).collect();
-    let closed = listed.iter().find(|variant| !patterns.iter().any(|&pattern| is_open(pattern, &variant.way)))?;
+    let closed = listed.iter().find(|variant| !patterns.iter().any(|&pattern| is_open(pattern, &variant.steps)))?;
     let known = &NAMES.open_enums[closed.owner].0;
     let mut missing: Vec<_> = known
         .iter()

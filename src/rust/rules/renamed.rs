@@ -37,8 +37,12 @@ pub fn check(context: &Context) {
 }
 
 /// The import that a path is the whole of.
-fn leaf(path: Node) -> Option<Node> {
+fn whole_import(path: Node) -> Option<Node> {
     Some(path.parent()).filter(|tree| tree.is_named_import())
+}
+
+fn is_exported(import: Node) -> bool {
+    import.enclosing(USE).is_some_and(|item| item.child(VISIBILITY).is_some())
 }
 
 fn removed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding> {
@@ -51,9 +55,7 @@ fn removed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Findi
     }
     let finding =
         Finding::error(Rule::RmcpRemoved, path.name_node()?.location(), format!("rmcp 3 has no `{}`", api.written));
-    let Some(import) =
-        leaf(path).filter(|import| import.enclosing(USE).is_some_and(|item| item.child(VISIBILITY).is_none()))
-    else {
+    let Some(import) = whole_import(path).filter(|&import| !is_exported(import)) else {
         return Some(finding.help(advice));
     };
     let is_use = |(other, _): &(Node<'a>, Api)| {
@@ -71,7 +73,7 @@ fn moved<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Finding
     }
     let mut patch = Patch::at(model, path);
     let new = patch.path(&format!("{module}::{}", api.written));
-    let edits = match (leaf(path), path.enclosing(USE)) {
+    let edits = match (whole_import(path), path.enclosing(USE)) {
         (Some(import), Some(item)) if import.parent() != item => {
             let rename = import.child(RENAME).map_or(String::new(), |rename| format!(" {}", rename.text()));
             vec![import_removal(import), import_beside(item, &format!("{new}{rename}"))?]
@@ -90,13 +92,12 @@ fn renamed<'a>(model: &Model<'a>, path: Node<'a>, api: &Api<'a>) -> Option<Findi
     let is_aliased = name.text() != old || route.iter().any(|&step| keeps_name(model, step));
     let is_deprecated = DEPRECATED.contains(&old);
     // Code that allows an early 3.x works as it is, and the new name would need a later one.
-    if (is_aliased && new == usual)
-        || (is_deprecated && !model.origin(path).may_precede(3, 0) && manifest::admits_before(model, 3, 4))
-    {
+    let stays_on_early_3 = !model.origin(path).may_precede(3, 0) && manifest::admits_before(model, 3, 4);
+    if (is_aliased && new == usual) || (is_deprecated && stays_on_early_3) {
         return None;
     }
     let mut patch = Patch::at(model, path);
-    let text = match leaf(path) {
+    let text = match whole_import(path) {
         Some(import) if import.child(RENAME).is_none() && keeps_name(model, import) => format!("{new} as {old}"),
         Some(import) if import.bound_name() == new => {
             patch.add(import.child(RENAME).map(|rename| path.at(name.end()..rename.end()).delete()));
@@ -123,8 +124,7 @@ fn successor(api: &Api) -> Option<&'static str> {
 /// new name is taken.
 fn keeps_name<'a>(model: &Model<'a>, import: Node<'a>) -> bool {
     let new = import.path().filter(|_| import.is_named_import()).and_then(|path| successor(&model.api(path)?));
-    let is_exported = || import.enclosing(USE).is_some_and(|item| item.child(VISIBILITY).is_some());
-    new.is_some_and(|new| import.child(RENAME).is_some() || is_exported() || model.is_taken(import, new))
+    new.is_some_and(|new| import.child(RENAME).is_some() || is_exported(import) || model.is_taken(import, new))
 }
 
 /// `Meta` became three types, and its place tells which one is meant.

@@ -11,6 +11,11 @@ use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
 
 const MESSAGES: [&str; 3] = ["JsonRpcMessage", "ClientJsonRpcMessage", "ServerJsonRpcMessage"];
+#[rustfmt::skip]
+const OPTION_METHODS: [&str; 11] = [
+    "and_then", "is_none", "is_none_or", "is_some", "is_some_and", "map", "map_or", "map_or_else", "ok_or", "ok_or_else",
+    "unwrap_or",
+];
 
 pub fn check(context: &Context) {
     let model = context.model;
@@ -87,21 +92,7 @@ fn optional_content<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Finding> 
     let pattern =
         matcher.and_then(|outer| outer.pattern().or_else(|| outer.child(MATCH_ARM_LIST)?.child(MATCH_ARM)?.pattern()));
     let is_matched = link.is_none() && pattern.is_some_and(|pattern| ["Some", "None"].contains(&pattern.name()));
-    let is_optional = link.is_some_and(|link| {
-        link.calls(&[
-            "is_some",
-            "is_none",
-            "map",
-            "and_then",
-            "ok_or",
-            "ok_or_else",
-            "unwrap_or",
-            "is_some_and",
-            "is_none_or",
-            "map_or_else",
-            "map_or",
-        ])
-    });
+    let is_optional = link.is_some_and(|link| link.calls(&OPTION_METHODS));
     let edits = match unwrapping {
         Some(link) => {
             let kept = link.expression().filter(|receiver| receiver.calls(&["clone"])).unwrap_or(access);

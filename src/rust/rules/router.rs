@@ -24,9 +24,10 @@ fn lost_router<'a>(model: &Model<'a>, attribute: Node<'a>, router: &'a str) -> O
     let origin = model.origin(attribute);
     let difference = owner.and_then(|owner| difference(model, owner, router));
     let has_field = owner.is_some_and(|owner| owner.field(router).is_some());
-    let is_certain = origin.precedes(1, 4) && attribute.setting("router").is_none();
-    let was_used = is_certain || (has_field && origin.may_precede(1, 4));
-    if !was_used && (difference.is_none() || attribute.parent().method("call_tool").is_some()) {
+    let must_have_used_field = origin.precedes(1, 4) && attribute.setting("router").is_none();
+    let was_used = must_have_used_field || (has_field && origin.may_precede(1, 4));
+    let loses_tools = difference.is_some() && attribute.parent().method("call_tool").is_none();
+    if !was_used && !loses_tools {
         return None;
     }
     let setting = format!("router = self.{router}");
@@ -60,10 +61,8 @@ fn difference<'a>(model: &Model<'a>, owner: Node<'a>, router: &'a str) -> Option
     let literals = model.all(RECORD_EXPR).filter_map(|literal| Some((literal, literal.field(router)?)));
     let mut given = literals.filter(|&(literal, _)| is_owner(literal)).filter_map(|(_, field)| field.expression());
     let changes = ["merge", "add_route", "remove_route", "disable_route"];
-    let is_change = |user: Node| {
-        user.calls(&changes)
-            || user.child(EQ).or(user.child(PLUSEQ)).is_some() && user.is(BIN_EXPR) && user.parent().is(EXPR_STMT)
-    };
+    let is_assignment = |user: Node| user.is(BIN_EXPR) && user.child(EQ).or(user.child(PLUSEQ)).is_some();
+    let is_change = |user: Node| user.calls(&changes) || (is_assignment(user) && user.parent().is(EXPR_STMT));
     let accesses =
         model.named(router).filter(|access| access.is(FIELD_EXPR) && access.expression().is_some_and(is_owner));
     given.find(|&value| !is_generated(value)).or_else(|| accesses.map(Node::parent).find(|&user| is_change(user)))

@@ -14,10 +14,10 @@ pub fn check(context: &Context) {
     let blocks = ["ServerHandler", "ClientHandler", "Service"].into_iter().flat_map(|name| model.impls_of(name));
     let check_block = |block| {
         let methods: Vec<_> = Node::methods(block).filter(|method| METHODS.contains(&method.name())).collect();
-        let is_idle = is_idle(model, block, &methods);
+        let is_unused = is_unused(model, block, &methods);
         methods.into_iter().map(move |method| {
             let message = format!("`{}` is gone from rmcp 3", method.name());
-            let edits = is_idle.then(|| vec![item_removal(method)]);
+            let edits = is_unused.then(|| vec![item_removal(method)]);
             error(method, &message, "take the peer from the request: `context.peer`", edits)
         })
     };
@@ -25,7 +25,7 @@ pub fn check(context: &Context) {
 }
 
 /// Whether the methods only keep a peer that no other code asks for.
-fn is_idle<'a>(model: &Model<'a>, block: Node<'a>, methods: &[Node<'a>]) -> bool {
+fn is_unused<'a>(model: &Model<'a>, block: Node<'a>, methods: &[Node<'a>]) -> bool {
     let inside = || methods.iter().flat_map(|method| method.descendants());
     let only_keeps = inside().all(|node| !node.is(METHOD_CALL_EXPR) || node.calls(&["clone", "replace"]))
         && inside().all(|node| !node.is(CALL_EXPR) || ["Some", "drop"].contains(&node.name()));

@@ -34,7 +34,7 @@ pub fn name_of(field: Node<'_>) -> &str {
 
 /// The first place where code changes something that outlives it.
 pub fn first_write(code: Node) -> Option<Node> {
-    // A copy would have to be `mut` to be changed.
+    // `let notes = self.notes.clone()` without `mut` can only be changed if it shares what `self` has.
     let is_handle = |own: Node| {
         own.pattern().is_some_and(|binding| binding.child(MUT_KW).is_none()) && own.text().contains("self.")
     };
@@ -43,7 +43,7 @@ pub fn first_write(code: Node) -> Option<Node> {
         start.is_some_and(|start| start.variable().is_none() || start.definition().is_some_and(is_handle))
     };
     let is_write = |call: &Node| match call.name() {
-        // With two arguments, it is that of text.
+        // With two arguments, it is `str::replace`.
         "replace" => call.arguments().len() == 1,
         "lock" => !call.expression().is_some_and(is_only_read),
         _ => true,

@@ -28,8 +28,8 @@ fn parameters<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Finding> {
     let is_adjacent = all[position..position + marked.len()] == marked[..];
     let mut patch = Patch::at(model, function);
     let wrapper = patch.name(PARAMETERS);
-    let is_whole = first.attribute("tool")?.mentions(&["aggr"]);
-    let (pattern, name) = match is_whole {
+    let is_one_struct = first.attribute("tool")?.mentions(&["aggr"]);
+    let (pattern, name) = match is_one_struct {
         true => (layout::code(first.pattern()?), first.declared_type()?.text().to_owned()),
         false => {
             let name = struct_name(model, function);
@@ -40,19 +40,13 @@ fn parameters<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Finding> {
     };
     let code = layout::rendered(first, &format!("{wrapper}({pattern}): {wrapper}<{name}>"));
     patch.add([first.at(first.start()..last.end()).replace(code)]);
-    let is_only_one = model.declared(FN, function.name()).len() == 1;
-    let calls = model.named_anywhere(function.name()).filter(|call| call.is(METHOD_CALL_EXPR)).filter(|&call| {
-        let is_untyped = || call.expression().is_some_and(|receiver| model.type_of(receiver).is_none());
-        let is_likely = || is_only_one && is_untyped() && model.is_test(call) && call.arguments().len() == all.len();
-        model.callee(call).map_or_else(is_likely, |callee| callee == function)
-    });
     let mut is_reachable = true;
-    for call in calls.collect::<Vec<_>>() {
+    for call in calls_of(model, function) {
         let arguments = call.arguments();
         let given = arguments.get(position..position + marked.len())?;
         let mut caller = Patch::at(model, call);
         patch.add([given[0].location().insert_before(format!("{}(", caller.name(PARAMETERS)))]);
-        if !is_whole {
+        if !is_one_struct {
             let module = model.path_between(call, function);
             is_reachable &= module.is_some();
             patch.add([given[0].location().insert_before(format!("{}{name} {{ ", module.unwrap_or_default()))]);
@@ -66,11 +60,24 @@ fn parameters<'a>(model: &Model<'a>, function: Node<'a>) -> Option<Finding> {
                     .map(|(argument, label)| argument.location().insert_before(format!("{label}: "))),
             );
         }
-        patch.add(caller.safe([given.last()?.location().insert_after(if is_whole { ")" } else { " })" })])?.edits);
+        patch.add(caller.safe([given.last()?.location().insert_after(if is_one_struct { ")" } else { " })" })])?.edits);
     }
     let fix =
-        patch.safe([]).filter(|_| is_adjacent && is_reachable && (is_whole || function.enclosing(IMPL).is_some()));
-    Some(finding.help("derive `Deserialize` and `JsonSchema` for a struct of the arguments, and take `Parameters(arguments): Parameters<ThatStruct>`").fix(fix))
+        patch.safe([]).filter(|_| is_adjacent && is_reachable && (is_one_struct || function.enclosing(IMPL).is_some()));
+    let help = "derive `Deserialize` and `JsonSchema` for a struct of the arguments, and take \
+        `Parameters(arguments): Parameters<ThatStruct>`";
+    Some(finding.help(help).fix(fix))
+}
+
+/// A call in a test, on a value of unknown type, counts too if no other function has the name.
+fn calls_of<'a>(model: &Model<'a>, tool: Node<'a>) -> Vec<Node<'a>> {
+    let has_unique_name = model.declared(FN, tool.name()).len() == 1;
+    let is_likely = |call: Node<'a>| {
+        let is_untyped = call.expression().is_some_and(|receiver| model.type_of(receiver).is_none());
+        has_unique_name && is_untyped && model.is_test(call) && call.arguments().len() == tool.parameters().len()
+    };
+    let calls = model.named_anywhere(tool.name()).filter(|call| call.is(METHOD_CALL_EXPR));
+    calls.filter(|&call| model.callee(call).map_or_else(|| is_likely(call), |callee| callee == tool)).collect()
 }
 
 fn struct_name<'a>(model: &Model<'a>, function: Node<'a>) -> String {

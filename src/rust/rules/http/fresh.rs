@@ -87,12 +87,13 @@ impl<'a> Search<'_, 'a> {
         let makes_cell = value
             .descendants_of(CALL_EXPR)
             .any(|call| call.path().and_then(Node::path).is_some_and(|owner| state::is_cell(owner.name())));
-        let holds_cell = || {
-            state::has_cell(self.model, declared)
-                || matches!(self.model.type_of(declared), Some(Type::Own(inner)) if state::cell_within(self.model, inner, 3).is_some())
+        let has_cell_in_struct = || match self.model.type_of(declared) {
+            Some(Type::Own(item)) => state::cell_within(self.model, item, 3).is_some(),
+            _ => false,
         };
-        !value.mentions(&["get_or_init"])
-            && (makes_cell || (value.is(CALL_EXPR) && value.name() == "default" && holds_cell()))
+        let is_default = value.is(CALL_EXPR) && value.name() == "default";
+        let is_default_cell = is_default && (state::has_cell(self.model, declared) || has_cell_in_struct());
+        (makes_cell || is_default_cell) && !value.mentions(&["get_or_init"])
     }
 
     /// Whether an expression starts from a variable of the code that runs each time, and not from one that it captured.

@@ -67,8 +67,9 @@ fn start<'f, 'a>(literal: Node<'a>, shape: &Struct, fields: &'f [Field<'a>]) -> 
             && fields.iter().all(|field| value::may_swap(field.value, base));
         return is_whole.then(|| Start { callee: layout::code(base), arguments: None, rest: fields.iter().collect() });
     }
-    let try_all =
-        |stand_in| shape.constructors().find_map(|constructor| construct(path, &constructor, shape, fields, stand_in));
+    let try_all = |with_empty_texts| {
+        shape.constructors().find_map(|constructor| construct(path, &constructor, shape, fields, with_empty_texts))
+    };
     try_all(false).or_else(|| try_all(true))
 }
 
@@ -89,19 +90,19 @@ fn in_place(literal: Node, fields: &[Field]) -> Option<Edit> {
     is_sound.then(|| placed(literal, &lines))
 }
 
-/// With `stand_in`, an empty string takes the place of each text, which is assigned afterwards.
+/// With `with_empty_texts`, an empty string takes the place of each text, which is assigned afterwards.
 fn construct<'f, 'a>(
     path: &str,
     constructor: &Constructor,
     shape: &Struct,
     fields: &'f [Field<'a>],
-    stand_in: bool,
+    with_empty_texts: bool,
 ) -> Option<Start<'f, 'a>> {
     let find = |name: &str| fields.iter().find(|field| field.name == name);
     let (mut arguments, mut order) = (Vec::new(), Vec::new());
     for &parameter in &constructor.parameters {
         match find(parameter.field) {
-            Some(_) if stand_in && parameter.is_text => arguments.push("\"\"".to_owned()),
+            Some(_) if with_empty_texts && parameter.is_text => arguments.push("\"\"".to_owned()),
             field => {
                 arguments.push(field?.argument(parameter)?);
                 order.push(field?);

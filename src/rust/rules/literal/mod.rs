@@ -56,12 +56,12 @@ fn check_literal<'a>(model: &Model<'a>, literal: Node<'a>, api: &Api<'a>) -> Opt
 
 /// The aliases of `Request<_, _>` and `Notification<_, _>`, which have parameters.
 fn wrapped_request(name: &str) -> Option<&'static Struct> {
-    let has_none = ["Ping", "ListRoots", "List", "Initialized", "RootsList", "Custom", "JsonRpc", "Client", "Server"]
-        .iter()
-        .any(|start| name.starts_with(start));
-    let kind = ["Request", "Notification"]
-        .into_iter()
-        .find(|kind| name.ends_with(kind) && !has_none && !name.contains("ListChanged"))?;
+    let other_starts =
+        ["Ping", "ListRoots", "List", "Initialized", "RootsList", "Custom", "JsonRpc", "Client", "Server"];
+    if other_starts.iter().any(|start| name.starts_with(start)) || name.contains("ListChanged") {
+        return None;
+    }
+    let kind = ["Request", "Notification"].into_iter().find(|kind| name.ends_with(kind))?;
     STRUCTS.get(kind)
 }
 
@@ -71,17 +71,13 @@ fn error(literal: Node, message: String) -> Option<Finding> {
 
 fn incomplete(literal: Node, addition: &str) -> Option<Finding> {
     let finding = error(literal, format!("`{}` has more fields in rmcp 3", literal.name()))?;
-    let edits = match literal.text().contains('\n') {
-        true => appended(literal.field_list()?, addition),
-        false => {
-            let ending = if addition.starts_with("..") { "" } else { "," };
-            let fields = literal.fields().map(|field| format!("{},", layout::code(field)));
-            let lines: Vec<_> = fields.chain([format!("{addition}{ending}")]).collect();
-            match literal.has_comments() {
-                true => appended(literal.field_list()?, addition),
-                false => vec![layout::replacement(literal.field_list()?, &layout::block("{", &lines, "}"))],
-            }
-        }
+    let edits = if literal.text().contains('\n') || literal.has_comments() {
+        appended(literal.field_list()?, addition)
+    } else {
+        let ending = if addition.starts_with("..") { "" } else { "," };
+        let fields = literal.fields().map(|field| format!("{},", layout::code(field)));
+        let lines: Vec<_> = fields.chain([format!("{addition}{ending}")]).collect();
+        vec![layout::replacement(literal.field_list()?, &layout::block("{", &lines, "}"))]
     };
     Some(finding.help(format!("add `{addition}`")).fix(Fix::safe(edits)))
 }

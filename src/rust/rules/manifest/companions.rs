@@ -41,19 +41,16 @@ pub fn check(context: &Context) {
     context.report_all(model.cargo.locked.iter().filter_map(|locked| second_rmcp(model, locked)));
     context.report_all(model.cargo.packages.iter().flat_map(|package| unlocked_extensions(model, package)));
     context.report_all(model.method_calls("serve").filter_map(|call| foreign_handler(model, call)));
-    context.report_all(
-        model
-            .all(PATH)
-            .filter(|path| ["gen", "r#gen", "schema"].contains(&path.name()))
-            .filter_map(|path| old_schema_api(model, path)),
-    );
+    let old_modules = model.all(PATH).filter(|path| ["gen", "r#gen", "schema"].contains(&path.name()));
+    context.report_all(old_modules.filter_map(|path| old_schema_api(model, path)));
 }
 
 fn old_rust(version: &Location, severity: Severity) -> Option<Finding> {
     let text = version.text().trim_matches(['"', '\'']);
     let mut numbers = text.split(['.', '-']).map(|number| number.parse().ok());
     let (major, minor) = OLDEST_RUST;
-    ((numbers.next()??, numbers.next()??) < OLDEST_RUST).then(|| {
+    let declared = (numbers.next()??, numbers.next()??);
+    (declared < OLDEST_RUST).then(|| {
         let message = format!("rmcp 3 needs Rust {major}.{minor}, which is newer than this");
         let edit = version.clone().replace(version.text().replace(text, &format!("{major}.{minor}")));
         Finding::new(Rule::RmcpCompanion, severity, version.clone(), message)

@@ -31,28 +31,11 @@ fn field_call(access: Node) -> Option<Node> {
 
 /// The kind of response that a call of one of rmcp's own methods gives.
 fn response_of<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Kind> {
-    let is_inherent = model.callee(call).is_some_and(|own| {
-        own.enclosing(IMPL).and_then(Node::implemented).is_none_or(|own| !model.is(own, "ServerHandler"))
-    });
+    let is_inherent = model.callee(call).is_some_and(|function| !is_handler_method(model, function));
     let count = call.arguments().len() - usize::from(call.is(CALL_EXPR) && !call.arguments().is_empty());
     let is_context = |name| call.arguments().first().is_some_and(|&context| model.holds(context, &[name]));
     let is_on =
         |name| call.is(METHOD_CALL_EXPR) && call.expression().is_some_and(|receiver| model.holds(receiver, &[name]));
-    let is_handler = || {
-        let is_rmcps = |function: Node<'a>| {
-            function.enclosing(IMPL).and_then(Node::implemented).is_some_and(|own| model.is(own, "ServerHandler"))
-        };
-        let may_be_own = || {
-            call.is(METHOD_CALL_EXPR)
-                && model.declared(FN, call.name()).into_iter().any(|own| {
-                    let context = own.parameters().get(1).and_then(|parameter| parameter.declared_type());
-                    !is_rmcps(own) && context.is_some_and(|context| model.holds(context, &["RequestContext"]))
-                })
-        };
-        model.callee(call).is_some()
-            || (call.arguments().last().is_some_and(|&context| model.holds(context, &["RequestContext"]))
-                && !may_be_own())
-    };
     match (call.name(), count) {
         _ if is_inherent => None,
         ("call", 1) => (is_on("ToolRouter") || is_context("ToolCallContext")).then_some(TOOL),
@@ -65,9 +48,28 @@ fn response_of<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Kind> {
             || model.lookup(call, "IntoCallToolResult").is_some())
         .then_some(TOOL),
         ("get_prompt", 1) => (is_on("PromptRouter") || is_context("PromptContext")).then_some(PROMPT),
-        (name, 2) => [TOOL, PROMPT, RESOURCE].into_iter().find(|kind| kind.method == name && is_handler()),
+        (name, 2) => {
+            [TOOL, PROMPT, RESOURCE].into_iter().find(|kind| kind.method == name && calls_handler(model, call))
+        }
         _ => None,
     }
+}
+
+fn is_handler_method<'a>(model: &Model<'a>, function: Node<'a>) -> bool {
+    let implemented = function.enclosing(IMPL).and_then(Node::implemented);
+    implemented.is_some_and(|path| model.is(path, "ServerHandler"))
+}
+
+/// For a call that is named like a method of `ServerHandler`: it is known to be one, or it passes a request's context
+/// and the project has no other method that it could mean.
+fn calls_handler<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
+    let is_context = |node: Node<'a>| model.holds(node, &["RequestContext"]);
+    let is_look_alike = |function: Node<'a>| {
+        let second_type = function.parameters().get(1).and_then(|parameter| parameter.declared_type());
+        !is_handler_method(model, function) && second_type.is_some_and(is_context)
+    };
+    let may_mean_other = || call.is(METHOD_CALL_EXPR) && model.declared(FN, call.name()).into_iter().any(is_look_alike);
+    model.callee(call).is_some() || (call.arguments().pop().is_some_and(is_context) && !may_mean_other())
 }
 
 /// The call behind an expression that hands on a response without looking into it.
@@ -76,16 +78,14 @@ fn source_of(value: Node) -> Node {
         matches!(link.kind(), AWAIT_EXPR | PAREN_EXPR) || link.calls(&["map_err", "inspect_err", "instrument"])
     };
     let source = value.chain().find(|link| !is_neutral(link)).unwrap_or(value);
-    let is_untouched = |binding: Node| {
-        let is_blind = |used: &Node| {
-            used.next_in_chain().is_some_and(|next| next.calls(&["is_ok", "is_err"]))
-                || used
-                    .outer_nodes()
-                    .take(2)
-                    .any(|user| user.is(LET_EXPR) && user.pattern().is_some_and(|pattern| pattern.name() == "Err"))
-        };
-        binding.uses().iter().all(|used| *used == source || is_blind(used))
+    let only_tests_success = |used: Node| {
+        let is_err_pattern =
+            |user: Node| user.is(LET_EXPR) && user.pattern().is_some_and(|pattern| pattern.name() == "Err");
+        let is_tested = used.next_in_chain().is_some_and(|next| next.calls(&["is_ok", "is_err"]));
+        is_tested || used.outer_nodes().take(2).any(is_err_pattern)
     };
+    let is_untouched =
+        |binding: Node| binding.uses().into_iter().all(|used| used == source || only_tests_success(used));
     let definition =
         source.definition().filter(|own| own.declared_type().is_none() && own.pattern().is_some_and(is_untouched));
     definition.and_then(Node::expression).map_or(source, source_of)

@@ -129,11 +129,8 @@ fn old_route<'a>(model: &Model<'a>, kind: Kind, handler: Node<'a>) -> Option<Fin
             .help("convert each result with `.into()`");
     let closure = handler.definition().and_then(Node::expression).unwrap_or(handler);
     let Some(body) = closure.only(CLOSURE_EXPR).and_then(Node::body) else {
-        return (is_old
-            && model
-                .callee(handler)
-                .is_some_and(|own| own.mentions(&[kind.result]) && !own.mentions(&[kind.response])))
-        .then_some(finding);
+        let gives_result = |function: Node| function.mentions(&[kind.result]) && !function.mentions(&[kind.response]);
+        return (is_old && model.callee(handler).is_some_and(gives_result)).then_some(finding);
     };
     let is_converted = |exit: &Exit| {
         let last = exit.value.wrapped_in("Ok").unwrap_or(exit.value);

@@ -45,15 +45,18 @@ fn cors_list(setting: Node) -> Option<Node> {
 
 fn missing_headers(server: &Server, list: Node) -> Option<Finding> {
     let texts: Vec<&str> = match list.kind() {
-        Kind::ArrayExpression => list.children().map(|item| item.definition().unwrap_or(item).string()).collect::<Option<_>>()?,
+        Kind::ArrayExpression => {
+            list.children().map(|item| item.definition().unwrap_or(item).string()).collect::<Option<_>>()?
+        }
         _ => vec![list.string()?],
     };
     let names = Vec::from_iter(texts.iter().flat_map(|text| text.split(',')).map(str::trim));
     let missing = Some(header::missing_from(&names)).filter(|missing| !missing.is_empty())?;
     let edit = match list.kind() {
-        Kind::ArrayExpression => {
-            list::addition(list.children().last()?.location(), missing.iter().map(|name| list.file.style().quoted(name)))
-        }
+        Kind::ArrayExpression => list::addition(
+            list.children().last()?.location(),
+            missing.iter().map(|name| list.file.style().quoted(name)),
+        ),
         _ => list.file.source.at(list.end() - 1..list.end() - 1).replace(format!(", {}", missing.join(", "))),
     };
     // A list that names no header of the protocol may be for other routes.
@@ -76,7 +79,8 @@ fn method_list(initialize: Node) -> Option<Finding> {
             let chain = item.ancestors().skip(1).take_while(|outer| outer.is(Kind::LogicalExpression)).last()?;
             let operator = if item.operator().starts_with('!') { "&&" } else { "||" };
             let comparison = item.text().replace(initialize.text(), &discover);
-            let addition = Some(format!(" {operator} {comparison}")).filter(|_| item.parent().operator() == operator)?;
+            let addition =
+                Some(format!(" {operator} {comparison}")).filter(|_| item.parent().operator() == operator)?;
             (chain, item.location().insert_after(addition))
         }
         _ => return None,

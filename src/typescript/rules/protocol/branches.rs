@@ -6,7 +6,8 @@ use crate::typescript::syntax::{Kind, Node};
 pub fn ends_process(statement: Node) -> bool {
     let is_exit = |call: Node| call.calls_global("process", "exit");
     last_statement(statement).first_child().is_some_and(|expression| is_exit(expression.unwrapped()))
-        || (statement.is_block() && statement.children().any(|inner| inner.is(Kind::ExpressionStatement) && ends_process(inner)))
+        || (statement.is_block()
+            && statement.children().any(|inner| inner.is(Kind::ExpressionStatement) && ends_process(inner)))
 }
 
 /// Whether the function goes no further after this statement or block.
@@ -26,7 +27,8 @@ fn last_statement(statement: Node) -> Node {
 /// Whether this node is one of the ways that an `if`, `switch`, `try`, `?:`, `&&` or `||` may go.
 pub fn is_branch(node: Node) -> bool {
     use Kind::*;
-    let is_choice = matches!(node.parent().kind(), IfStatement | SwitchStatement | ConditionalExpression | LogicalExpression);
+    let is_choice =
+        matches!(node.parent().kind(), IfStatement | SwitchStatement | ConditionalExpression | LogicalExpression);
     (is_choice && node.previous_sibling().is_some()) || node.is(CatchClause)
 }
 

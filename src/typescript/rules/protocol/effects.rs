@@ -21,7 +21,9 @@ impl<'a> Write<'a> {
         let target = match place.kind() {
             Kind::IdentifierReference => Some(place).filter(|name| name.is_written())?,
             Kind::CallExpression if place.calls_global("Object", "assign") => place.argument(0)?,
-            Kind::CallExpression => place.receiver().filter(|_| KNOWN.mutating_methods.contains(place.callee_name()))?,
+            Kind::CallExpression => {
+                place.receiver().filter(|_| KNOWN.mutating_methods.contains(place.callee_name()))?
+            }
             _ => place.object().filter(|_| place.is_written())?,
         };
         Some(Self { place, target, is_of_variable: place == target })
@@ -31,7 +33,8 @@ impl<'a> Write<'a> {
     pub fn is_local(self) -> bool {
         let root = self.target.chain_root();
         let is_own_variable = root.binding().is_some_and(|binding| binding.owner() == self.place.owner());
-        let is_literal = |value: Node| matches!(value.kind(), Kind::ArrayExpression | Kind::ObjectExpression | Kind::NewExpression);
+        let is_literal =
+            |value: Node| matches!(value.kind(), Kind::ArrayExpression | Kind::ObjectExpression | Kind::NewExpression);
         is_literal(root) || (is_own_variable && (self.is_of_variable || root.definition().is_some_and(is_literal)))
     }
 }
@@ -52,7 +55,8 @@ fn is_logged_within(value: Node, depth: usize) -> bool {
     }
     let declarator = value.local_ancestors().find(|outer| outer.is(Kind::VariableDeclarator));
     let (Some(pattern), Some(depth)) = (declarator.and_then(Node::pattern), depth.checked_sub(1)) else { return false };
-    let mut reads = pattern.descendants().filter(|name| name.is(Kind::BindingIdentifier)).flat_map(Node::reads).peekable();
+    let mut reads =
+        pattern.descendants().filter(|name| name.is(Kind::BindingIdentifier)).flat_map(Node::reads).peekable();
     reads.peek().is_some() && reads.all(|read| is_logged_within(read, depth))
 }
 
@@ -78,9 +82,8 @@ fn is_repeatable_within<'a>(model: &Model<'a>, step: Node<'a>, depth: usize) -> 
 }
 
 fn is_repeatable_call<'a>(model: &Model<'a>, call: Node<'a>, depth: usize) -> bool {
-    let has_repeatable_body = |function: Node<'a>| {
-        depth > 0 && function.executed().all(|step| is_repeatable_within(model, step, depth - 1))
-    };
+    let has_repeatable_body =
+        |function: Node<'a>| depth > 0 && function.executed().all(|step| is_repeatable_within(model, step, depth - 1));
     let Some(callee) = call.callee() else { return false };
     let is_own = model.values(callee).iter().any(|value| matches!(value, Value::Function(_) | Value::Class(_)));
     let global = callee.object().unwrap_or(callee);

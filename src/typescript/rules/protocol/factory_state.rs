@@ -60,13 +60,20 @@ impl<'m, 'a> Factory<'m, 'a> {
     fn of(server: &Server<'m, 'a>) -> Self {
         let model = server.model;
         let given = server.sdk_calls("createMcpHandler").filter_map(|call| call.argument(0));
-        let has_session = |transport| model.origins(transport).any(|made| server.http_transports().any(|http| http == made) && makes_sessions(model, made));
+        let has_session = |transport| {
+            model
+                .origins(transport)
+                .any(|made| server.http_transports().any(|http| http == made) && makes_sessions(model, made))
+        };
         let connections = model.connections().filter(|connection| has_session(connection.transport));
-        let connecting = connections.map(|connection| connection.call).filter(|&call| runs_for_each_request(model, call));
+        let connecting =
+            connections.map(|connection| connection.call).filter(|&call| runs_for_each_request(model, call));
         let starts = given.flat_map(|factory| model.functions(factory)).chain(connecting.map(Node::owner));
-        let calls_in = |function: Node<'a>| function.executed().filter(|&node| node.is_call() && !is_kept_for_all(node));
+        let calls_in =
+            |function: Node<'a>| function.executed().filter(|&node| node.is_call() && !is_kept_for_all(node));
         let reached = closure(starts, |function| calls_in(function).flat_map(|call| model.callees(call)));
-        let functions = FxHashSet::from_iter(reached.into_iter().filter(|function| !server.request_code.contains(function)));
+        let functions =
+            FxHashSet::from_iter(reached.into_iter().filter(|function| !server.request_code.contains(function)));
         let (mut instances, mut made_elsewhere) = (FxHashMap::default(), FxHashSet::default());
         for call in model.all_calls().filter(|call| call.is(Kind::NewExpression) && !model.is_test(call.file)) {
             let classes = call.callee().into_iter().flat_map(|callee| model.values(callee));
@@ -108,7 +115,9 @@ impl<'m, 'a> Factory<'m, 'a> {
 /// Whether a call is reached from a callback with parameters, as a route is.
 fn runs_for_each_request<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
     let is_route = |function: Node<'a>| {
-        function.parameters().next().is_some() && model.callers(function).next().is_none() && !model.is_test(function.file)
+        function.parameters().next().is_some()
+            && model.callers(function).next().is_none()
+            && !model.is_test(function.file)
     };
     model.leading_to(call).into_iter().any(is_route)
 }
@@ -144,5 +153,6 @@ fn changes_list<'a>(server: &Server<'_, 'a>, step: Node<'a>) -> bool {
         found.is_ok_and(|index| matches!(registrations[index].offer, Offer::Tool | Offer::Prompt | Offer::Resource))
     };
     let is_switch = ["enable", "disable", "remove"].contains(&step.callee_name());
-    (step.is_call() && is_registration(step)) || (is_switch && step.receiver().and_then(Node::definition).is_some_and(is_registration))
+    (step.is_call() && is_registration(step))
+        || (is_switch && step.receiver().and_then(Node::definition).is_some_and(is_registration))
 }

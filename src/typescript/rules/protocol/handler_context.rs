@@ -23,7 +23,8 @@ pub fn context_name<'a>(model: &Model<'a>, patch: &mut Patch<'_, 'a>, handler: N
     // A function that is written where it is registered gets its types from there.
     let needs_types = handler.file.is_typescript && handler.passed_to().is_none();
     let unread = ["_args", "_variables"][parameters.len()..position].iter();
-    let mut added = Vec::from_iter(unread.map(|name| if needs_types { format!("{name}: unknown") } else { name.to_string() }));
+    let mut added =
+        Vec::from_iter(unread.map(|name| if needs_types { format!("{name}: unknown") } else { name.to_string() }));
     added.push(match needs_types {
         true => format!("{name}: {}", patch.import_type(handler, sdk::SERVER, "ServerContext")),
         false => name.to_owned(),

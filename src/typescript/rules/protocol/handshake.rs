@@ -34,7 +34,10 @@ fn finding<'a>(server: &Server<'_, 'a>, place: Node<'a>, hook: Node<'a>, awaited
             || server.registrations().any(|registration| registration.call == step)
     };
     let is_unknown_call = |&step: &Node<'a>| {
-        step.is_call() && model.callees(step).next().is_none() && !GETTERS.contains(&step.callee_name()) && !is_repeatable(model, step)
+        step.is_call()
+            && model.callees(step).next().is_none()
+            && !GETTERS.contains(&step.callee_name())
+            && !is_repeatable(model, step)
     };
     let (work, is_undecided) = match steps.iter().copied().find(sets_up) {
         Some(work) => (work, false),
@@ -44,7 +47,11 @@ fn finding<'a>(server: &Server<'_, 'a>, place: Node<'a>, hook: Node<'a>, awaited
     // Code that tells the two kinds of client apart has been given a way for both.
     let is_aware = place.file.root().descendants().any(|node| tests_era(node) || node.name() == "inputResponses");
     let severity = if is_undecided || (is_aware && !model.is_moving) { Severity::Warning } else { Severity::Error };
-    let label = if is_undecided { "if this sets something up, such a client goes without it" } else { "this is not done for such a client" };
+    let label = if is_undecided {
+        "if this sets something up, such a client goes without it"
+    } else {
+        "this is not done for such a client"
+    };
     let finding = findings::initialize_hook(severity, place.location(), "this hook", awaited);
     Some(Finding { is_undecided, ..finding }.label(work.location(), label))
 }
@@ -52,7 +59,8 @@ fn finding<'a>(server: &Server<'_, 'a>, place: Node<'a>, hook: Node<'a>, awaited
 /// What these functions run, at any depth, but for the insides of a logger.
 fn steps_besides_logging<'a>(server: &Server<'_, 'a>, functions: &[Node<'a>]) -> Vec<Node<'a>> {
     let all = server.run_by(functions.iter().copied());
-    let logging_calls = all.iter().flat_map(|function| function.executed()).filter(|&step| step.is_call() && is_logging(step));
+    let logging_calls =
+        all.iter().flat_map(|function| function.executed()).filter(|&step| step.is_call() && is_logging(step));
     let loggers = server.run_by(logging_calls.flat_map(|call| server.model.callees(call)));
     let others = all.iter().filter(|function| !loggers.contains(function));
     others.flat_map(|function| function.executed()).filter(|&step| !step.local_ancestors().any(is_logging)).collect()

@@ -34,8 +34,11 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
                 continue;
             }
             let severity = if is_only_logged(call) { Severity::Warning } else { Severity::Error };
-            let message = format!("`{getter}()` is `undefined` for a {VERSION} client on stdio, which makes no handshake");
-            let help = format!("pass the handler's context here, and read `ctx.mcpReq.envelope?.[{key}] ?? server.{getter}()`");
+            let message =
+                format!("`{getter}()` is `undefined` for a {VERSION} client on stdio, which makes no handshake");
+            let help = format!(
+                "pass the handler's context here, and read `ctx.mcpReq.envelope?.[{key}] ?? server.{getter}()`"
+            );
             let place = call.callee().and_then(Node::key).unwrap_or(call).location();
             let finding = Finding::new(Rule::ClientIdentity, severity, place, message).help(help);
             findings.push(finding.fix(from_request(server.model, call, helper)));
@@ -44,8 +47,11 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
 }
 
 fn from_request<'a>(model: &Model<'a>, call: Node<'a>, helper: Helper) -> Option<Fix> {
-    let handler = call.ancestors().find(|&outer| outer.is_function() && model.registrations_of(outer).next().is_some())?;
-    let receiver = call.receiver().filter(|receiver| !call.text().contains("?.") && !call.has_comment() && model.is_server(*receiver))?;
+    let handler =
+        call.ancestors().find(|&outer| outer.is_function() && model.registrations_of(outer).next().is_some())?;
+    let receiver = call
+        .receiver()
+        .filter(|receiver| !call.text().contains("?.") && !call.has_comment() && model.is_server(*receiver))?;
     let mut patch = Patch::new(model);
     let context = context_name(model, &mut patch, handler)?;
     let name = patch.helper(call, helper);

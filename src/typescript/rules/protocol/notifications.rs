@@ -25,10 +25,14 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
     // Without a session, an older client heard of few changes either.
     let severity = if server.has_sessions { server.severity_of_change() } else { Severity::Warning };
     for (old, new) in CHANGES {
-        let is_published = server.members(new).any(|member| member.object().is_some_and(|owner| owner.name() == "notify"));
+        let is_published =
+            server.members(new).any(|member| member.object().is_some_and(|owner| owner.name() == "notify"));
         for call in server.calls(old).filter(|&call| !is_published && !server.is_for_old_clients(call)) {
             let finding = findings::dropped_notification(severity, call.callee().unwrap_or(call).location(), old);
-            findings.push(finding.help(format!("keep it for older clients, and call `notify.{new}` of the `createMcpHandler` too")));
+            findings.push(
+                finding
+                    .help(format!("keep it for older clients, and call `notify.{new}` of the `createMcpHandler` too")),
+            );
         }
     }
     findings.extend(server.sdk_calls("createMcpHandler").filter_map(|handler| serverless_listen(server, handler)));
@@ -36,15 +40,18 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
 
 fn serverless_listen<'a>(server: &Server<'_, 'a>, handler: Node<'a>) -> Option<Finding> {
     let model = server.model;
-    let is_serverless = |module: &str| [module, sdk::package_of(module)].iter().any(|name| KNOWN.serverless_packages.contains(*name));
+    let is_serverless =
+        |module: &str| [module, sdk::package_of(module)].iter().any(|name| KNOWN.serverless_packages.contains(*name));
     let mut imports = model.imports().filter(|import| !model.is_test(import.specifier.file));
     let host = imports.find(|import| is_serverless(import.module()))?;
     let mut options = handler.argument(1).into_iter().flat_map(|options| model.objects(options));
     if options.any(|object| object.property(SETTING).is_some()) {
         return None;
     }
-    let message = format!("the server now answers `{}`, which holds a serverless call until it times out", method::LISTEN);
-    let finding = Finding::new(Rule::ServerlessListen, server.severity_of_change(), handler.callee()?.location(), message);
+    let message =
+        format!("the server now answers `{}`, which holds a serverless call until it times out", method::LISTEN);
+    let finding =
+        Finding::new(Rule::ServerlessListen, server.severity_of_change(), handler.callee()?.location(), message);
     let finding = finding.label(host.specifier.location(), "this runs it as a function with a time limit");
     Some(finding.help(format!("pass `{{ {SETTING}: 0 }}` as its options")).fix(without_listening(server, handler)))
 }
@@ -52,8 +59,12 @@ fn serverless_listen<'a>(server: &Server<'_, 'a>, handler: Node<'a>) -> Option<F
 fn without_listening<'a>(server: &Server<'_, 'a>, handler: Node<'a>) -> Option<Fix> {
     let mut patch = Patch::new(server.model);
     match handler.argument(1) {
-        None => patch.insert_after(handler.argument(0)?, handler.file.style().restyled(&format!(", {{ {SETTING}: 0 }}"))),
-        Some(options) => patch.insert_after(options.only(Kind::ObjectExpression)?.children().last()?, format!(", {SETTING}: 0")),
+        None => {
+            patch.insert_after(handler.argument(0)?, handler.file.style().restyled(&format!(", {{ {SETTING}: 0 }}")))
+        }
+        Some(options) => {
+            patch.insert_after(options.only(Kind::ObjectExpression)?.children().last()?, format!(", {SETTING}: 0"))
+        }
     }
     Some(Fix { safety: if server.model.is_moving { Safety::Safe } else { Safety::Unsafe }, ..patch.safe() })
 }

@@ -34,7 +34,8 @@ impl<'m, 'a> Server<'m, 'a> {
         };
         server.serves_http = server.http_transports().chain(server.sdk_calls("createMcpHandler")).next().is_some();
         server.has_sessions = server.http_transports().any(|transport| makes_sessions(model, transport));
-        let (legacy, current): (Vec<_>, Vec<_>) = server.registrations().partition(|registration| is_legacy(registration));
+        let (legacy, current): (Vec<_>, Vec<_>) =
+            server.registrations().partition(|registration| is_legacy(registration));
         let handlers = |registrations: Vec<&Registration<'a>>| {
             Vec::from_iter(registrations.into_iter().flat_map(|registration| model.functions(registration.handler)))
         };
@@ -103,7 +104,8 @@ impl<'m, 'a> Server<'m, 'a> {
     pub fn is_for_old_clients(&self, node: Node<'a>) -> bool {
         let callers = self.model.leading_to(node).into_iter().filter(|code| code.is_function());
         let around = node.ancestors().filter(|code| code.is_function());
-        self.legacy_code.contains(&node.owner()) || callers.chain(around).any(|function| function.executed().any(tests_era))
+        self.legacy_code.contains(&node.owner())
+            || callers.chain(around).any(|function| function.executed().any(tests_era))
     }
 
     /// For behaviour that differs from 1.x: a break in code that ran there, and else perhaps intended.
@@ -114,8 +116,10 @@ impl<'m, 'a> Server<'m, 'a> {
 
 fn is_legacy(registration: &Registration) -> bool {
     let old_methods = [method::INITIALIZE, method::INITIALIZED, method::SET_LEVEL, method::SUBSCRIBE];
-    let is_roots_change = registration.offer == Offer::Notification && registration.method == Some(method::ROOTS_CHANGED);
-    is_roots_change || registration.method.is_some_and(|name| old_methods.contains(&name) || name == method::UNSUBSCRIBE)
+    let is_roots_change =
+        registration.offer == Offer::Notification && registration.method == Some(method::ROOTS_CHANGED);
+    is_roots_change
+        || registration.method.is_some_and(|name| old_methods.contains(&name) || name == method::UNSUBSCRIBE)
 }
 
 /// Options that cannot be seen may ask for sessions.

@@ -56,7 +56,8 @@ fn uses<'a>(model: &Model<'a>, read: Node<'a>) -> Vec<Node<'a>> {
 }
 
 fn next_places<'a>(model: &Model<'a>, value: Node<'a>) -> Vec<Node<'a>> {
-    let reads_of = |pattern: Node<'a>| pattern.descendants().filter(|name| name.is(Kind::BindingIdentifier)).flat_map(Node::reads);
+    let reads_of =
+        |pattern: Node<'a>| pattern.descendants().filter(|name| name.is(Kind::BindingIdentifier)).flat_map(Node::reads);
     if value.is(Kind::BindingProperty) {
         return reads_of(value).collect();
     }
@@ -82,7 +83,9 @@ fn store_keyed_by(key: Node) -> Option<Node> {
     let (outer, user) = (key.wrapped(), key.wrapped().parent());
     match user.kind() {
         Kind::ComputedMemberExpression => user.object().filter(|&store| store != outer),
-        Kind::CallExpression if LOOKUPS.contains(&user.callee_name()) && user.argument(0) == Some(outer) => user.receiver(),
+        Kind::CallExpression if LOOKUPS.contains(&user.callee_name()) && user.argument(0) == Some(outer) => {
+            user.receiver()
+        }
         _ => None,
     }
 }

@@ -63,7 +63,12 @@ fn direct_questions<'a>(server: &Server<'_, 'a>) -> Vec<Question<'a>> {
             let is_direct = model.is(receiver, Sdk::Server) || model.is(receiver, Sdk::McpRequest);
             let is_unknown = model.values(receiver).is_empty() && server.request_code.contains(&call.owner());
             if is_direct || is_unknown {
-                questions.push(Question { call, subject, is_direct, is_undecided: !is_direct && subject != Subject::User });
+                questions.push(Question {
+                    call,
+                    subject,
+                    is_direct,
+                    is_undecided: !is_direct && subject != Subject::User,
+                });
             }
         }
     }
@@ -122,7 +127,8 @@ fn finding<'a>(model: &Model<'a>, question: Question<'a>) -> Finding {
 /// The shape to write, with the user's own names.
 fn help(Question { call, subject, is_direct, .. }: Question) -> String {
     let answer = call.stored_as().map_or("answer", Node::text);
-    let parameters = call.argument(0).filter(|argument| is_direct && argument.binding().is_some()).map_or("params", Node::text);
+    let parameters =
+        call.argument(0).filter(|argument| is_direct && argument.binding().is_some()).map_or("params", Node::text);
     let (kind, request) = match subject {
         Subject::User => ("elicit", format!("elicit({parameters})")),
         Subject::Model => ("sampling", format!("createMessage({parameters})")),

@@ -11,7 +11,8 @@ use crate::typescript::rules::protocol::handler_context::{context_name, unused_n
 use crate::typescript::sdk;
 use crate::typescript::syntax::{Kind, Node};
 
-const ASK_USER: Helper = Helper { name: "askUser", code: include_str!("../../../../../rules/typescript/helpers/askUser.ts") };
+const ASK_USER: Helper =
+    Helper { name: "askUser", code: include_str!("../../../../../rules/typescript/helpers/askUser.ts") };
 const ASK_MODEL: Helper =
     Helper { name: "askModel", code: include_str!("../../../../../rules/typescript/helpers/askModel.ts") };
 const ASK_ROOTS: Helper =
@@ -51,7 +52,8 @@ pub fn fix<'a>(model: &Model<'a>, question: Question<'a>) -> Option<Fix> {
     let awaited = call.parent().only(Kind::AwaitExpression).filter(|_| can_return_question(model, handler))?;
     let statement = call.local_ancestors().find(|node| node.parent().is_block())?;
     let is_conditional = call.local_ancestors().take_while(|&node| node != statement).any(is_branch);
-    let helper = helper_for(model, question).filter(|_| !is_conditional && !call.callee().is_some_and(Node::has_comment))?;
+    let helper =
+        helper_for(model, question).filter(|_| !is_conditional && !call.callee().is_some_and(Node::has_comment))?;
 
     let mut patch = Patch::new(model);
     let context = context_name(model, &mut patch, handler)?;
@@ -63,7 +65,9 @@ pub fn fix<'a>(model: &Model<'a>, question: Question<'a>) -> Option<Fix> {
     let opening = if call.argument(0).is_some() { format!("{ask}({context}, ") } else { format!("{ask}({context}") };
     let is_plain_constant = |name: &Node| {
         let declarator = name.parent();
-        declarator.annotation().is_none() && declarator.value() == Some(awaited) && name.own_declaration() == Some(statement)
+        declarator.annotation().is_none()
+            && declarator.value() == Some(awaited)
+            && name.own_declaration() == Some(statement)
     };
     let arguments = call.argument(0).map_or(call.end() - 1, Node::start)..call.end();
     if let Some(name) = call.stored_as().filter(is_plain_constant).filter(|name| name.definition().is_some()) {

@@ -29,17 +29,22 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
         // Code that was written for v2 may well test the transport before it prints.
         let may_be_guarded = !model.is_moving && branches_around(print).next().is_some();
         let is_certain = certainty == Certainty::Runs && !may_be_guarded;
-        findings.extend(print_finding(model, print, is_certain).map(|finding| finding.label(start.location(), "the server starts here")));
+        findings.extend(
+            print_finding(model, print, is_certain)
+                .map(|finding| finding.label(start.location(), "the server starts here")),
+        );
     }
     for call in banners.into_iter().filter(|&call| running.certainty_of(call).is_some()) {
-        let finding = findings::stray_stdout(Rule::StrayStdout, Severity::Warning, call.location(), "dotenv 17 prints a banner");
+        let finding =
+            findings::stray_stdout(Rule::StrayStdout, Severity::Warning, call.location(), "dotenv 17 prints a banner");
         findings.push(finding.help("pass `{ quiet: true }`").fix(quiet(model, call)));
     }
 }
 
 /// Each `console.log` and the like, and `process.stdout.write`, unless the project gives it another meaning.
 fn prints<'a>(server: &Server<'_, 'a>) -> Vec<Node<'a>> {
-    let is_stdout = |stream: Node| stream.name() == "stdout" && stream.object().is_some_and(|owner| owner.name() == "process");
+    let is_stdout =
+        |stream: Node| stream.name() == "stdout" && stream.object().is_some_and(|owner| owner.name() == "process");
     let writes = Vec::from_iter(server.members("write").filter(|member| member.object().is_some_and(is_stdout)));
     if writes.iter().any(|write| write.is_written()) {
         return Vec::new();
@@ -65,7 +70,8 @@ fn print_finding<'a>(model: &Model<'a>, print: Node<'a>, is_certain: bool) -> Op
     let help = format!("write `{}`", print.text().replace(name.text(), new_name));
     let condition = if is_certain { "" } else { "if the server gets here, " };
     let writer = format!("{condition}`{}` writes", print.text());
-    let (severity, safety) = if is_certain { (Severity::Error, Safety::Safe) } else { (Severity::Warning, Safety::Unsafe) };
+    let (severity, safety) =
+        if is_certain { (Severity::Error, Safety::Safe) } else { (Severity::Warning, Safety::Unsafe) };
     let finding = findings::stray_stdout(Rule::StrayStdout, severity, print.location(), &writer).help(help);
     Some(Finding { is_undecided: !is_certain, ..finding }.fix(Fix { safety, ..patch.safe() }))
 }
@@ -78,16 +84,25 @@ fn dotenv_calls<'a>(server: &Server<'_, 'a>) -> Vec<Node<'a>> {
         major.is_none_or(|major| major >= LOUD_DOTENV)
     };
     let imports = model.imports().filter(|import| import.module() == "dotenv").map(|import| import.specifier.file);
-    let files = imports.filter(|file| model.packages.declaration(file.path(), "dotenv").is_some_and(|entry| is_loud(&entry.range)));
-    let is_config = |call: &Node<'a>| call.callee().is_some_and(|callee| model.values(callee).contains(&Value::Export("dotenv", "config")));
-    let is_quiet = |call: &Node<'a>| call.argument(0).is_some_and(|options| model.objects(options).any(|object| object.property("quiet").is_some()));
+    let files = imports
+        .filter(|file| model.packages.declaration(file.path(), "dotenv").is_some_and(|entry| is_loud(&entry.range)));
+    let is_config = |call: &Node<'a>| {
+        call.callee().is_some_and(|callee| model.values(callee).contains(&Value::Export("dotenv", "config")))
+    };
+    let is_quiet = |call: &Node<'a>| {
+        call.argument(0).is_some_and(|options| model.objects(options).any(|object| object.property("quiet").is_some()))
+    };
     files.flat_map(|file| file.all(Kind::CallExpression)).filter(|call| is_config(call) && !is_quiet(call)).collect()
 }
 
 fn quiet<'a>(model: &Model<'a>, call: Node<'a>) -> Option<Fix> {
     let mut patch = Patch::new(model);
     match call.argument(0) {
-        None => patch.replace_range(call.file, call.end() - 1..call.end() - 1, call.file.style().restyled("{ quiet: true }")),
+        None => patch.replace_range(
+            call.file,
+            call.end() - 1..call.end() - 1,
+            call.file.style().restyled("{ quiet: true }"),
+        ),
         Some(options) => patch.insert_after(options.only(Kind::ObjectExpression)?.children().last()?, ", quiet: true"),
     }
     Some(Fix { safety: if model.is_moving { Safety::Safe } else { Safety::Unsafe }, ..patch.safe() })

@@ -38,10 +38,12 @@ impl<'m, 'a> Running<'m, 'a> {
         let mut running = Self { model, leading, called: FxHashMap::default(), handlers: FxHashSet::default() };
         running.add_called();
         // Loading a file shows that its handlers are meant, even where the call that registers them cannot be followed.
-        let files = FxHashSet::from_iter(running.leading.keys().chain(running.called.keys()).map(|code| code.file.root()));
+        let files =
+            FxHashSet::from_iter(running.leading.keys().chain(running.called.keys()).map(|code| code.file.root()));
         let served = server.registrations().filter(|registration| files.contains(&registration.call.file.root()));
         let hooks = server.initialized_hooks().map(|(_, hook)| hook);
-        let handlers = served.map(|registration| registration.handler).chain(hooks).flat_map(|handler| model.functions(handler));
+        let handlers =
+            served.map(|registration| registration.handler).chain(hooks).flat_map(|handler| model.functions(handler));
         running.handlers = server.run_by(handlers).into_iter().collect();
         running
     }
@@ -67,7 +69,8 @@ impl<'m, 'a> Running<'m, 'a> {
         }
         while let Some(code) = waiting.pop() {
             let calls = code.executed().filter(|node| node.is_call()).map(|call| (call, run_by_call(self.model, call)));
-            let imports = code.file.imports().filter(|import| import.specifier.owner() == code && !import.is_type_only());
+            let imports =
+                code.file.imports().filter(|import| import.specifier.owner() == code && !import.is_type_only());
             let loads = imports.filter_map(|import| Some((import.specifier, vec![self.model.target(import)?.root()])));
             for (place, callees) in Vec::from_iter(calls.chain(loads).filter(|(_, callees)| !callees.is_empty())) {
                 let Some(certainty) = self.certainty_of(place) else { continue };
@@ -93,7 +96,8 @@ fn places_that_run<'a>(model: &Model<'a>, code: Node<'a>) -> Vec<Node<'a>> {
     }
     // One function may connect the server to whichever transport it is given.
     let gives = |call: Node<'a>, kind| call.arguments().any(|argument| model.is(argument, kind));
-    let gives_other_transport = |call| !gives(call, Sdk::StdioTransport) && OTHER_TRANSPORTS.iter().any(|&kind| gives(call, kind));
+    let gives_other_transport =
+        |call| !gives(call, Sdk::StdioTransport) && OTHER_TRANSPORTS.iter().any(|&kind| gives(call, kind));
     places.retain(|&place| !model.is_test(place.file) && !gives_other_transport(place));
     places
 }
@@ -130,7 +134,8 @@ fn within_callee<'a>(model: &Model<'a>, node: Node<'a>) -> Option<Certainty> {
     let is_tested = |value: Node| {
         value.local_ancestors().any(|outer| outer.parent().is(Kind::IfStatement) && outer.previous_sibling().is_none())
     };
-    let is_result_tested = |call: Node| is_tested(call) || call.stored_as().is_some_and(|name| name.reads().any(is_tested));
+    let is_result_tested =
+        |call: Node| is_tested(call) || call.stored_as().is_some_and(|name| name.reads().any(is_tested));
     let may_stop = branches_around(node).any(leaves_function) && model.callers(node.owner()).any(is_result_tested);
     Some(if may_stop { Certainty::MayRun } else { Certainty::Runs })
 }
