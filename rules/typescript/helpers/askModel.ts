@@ -1,4 +1,11 @@
-import { type CreateMessageRequestParams, type CreateMessageResult, inputRequired, type InputRequiredResult, inputResponse, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  type CreateMessageRequestParams,
+  type CreateMessageResult,
+  inputRequired,
+  type InputRequiredResult,
+  inputResponse,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 
 // The reply of the model, or else the request for the handler to return.
 // The handler is then called again from the top, with the reply.

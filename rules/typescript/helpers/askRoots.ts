@@ -1,4 +1,10 @@
-import { inputRequired, type InputRequiredResult, inputResponse, type ListRootsResult, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  inputRequired,
+  type InputRequiredResult,
+  inputResponse,
+  type ListRootsResult,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 
 // The roots of the client, or else the request for the handler to return.
 // The handler is then called again from the top, with the roots.

@@ -1,4 +1,14 @@
-import { acceptedContent, type ElicitRequestFormParams, type ElicitResult, fromJsonSchema, inputRequired, type InputRequiredResult, inputResponse, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  acceptedContent,
+  type ElicitRequestFormParams,
+  type ElicitResult,
+  fromJsonSchema,
+  inputRequired,
+  type InputRequiredResult,
+  inputResponse,
+  type JsonSchemaType,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 
 // The answer of the user, or else the question for the handler to return.
 // The handler is then called again from the top, with the answer.
@@ -15,7 +25,7 @@ export function askUser(
   if (response.action !== "accept" || !response.content) {
     return { action: response.action };
   }
-  const schema = fromJsonSchema(question.requestedSchema);
+  const schema = fromJsonSchema(question.requestedSchema as JsonSchemaType);
   const content = acceptedContent(responses, "user", schema);
   if (!content) {
     const problem = "does not match requested schema";

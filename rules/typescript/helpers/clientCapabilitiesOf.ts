@@ -1,4 +1,9 @@
-import { CLIENT_CAPABILITIES_META_KEY, type ClientCapabilities, type Server, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  CLIENT_CAPABILITIES_META_KEY,
+  type ClientCapabilities,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 
 /** A new client sends its capabilities with each request, and an older one once. */
 export function clientCapabilitiesOf(
@@ -6,6 +11,7 @@ export function clientCapabilitiesOf(
   ctx: ServerContext,
 ): ClientCapabilities | undefined {
   const sent: Record<string, unknown> = ctx.mcpReq.envelope ?? {};
-  const value = sent[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
+  const value =
+    sent[CLIENT_CAPABILITIES_META_KEY] ?? server.getClientCapabilities();
   return value as ClientCapabilities | undefined;
 }

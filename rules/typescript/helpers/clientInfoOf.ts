@@ -1,4 +1,9 @@
-import { CLIENT_INFO_META_KEY, type Implementation, type Server, type ServerContext } from "@modelcontextprotocol/server";
+import {
+  CLIENT_INFO_META_KEY,
+  type Implementation,
+  type Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
 
 /** A new client sends its name with each request, and an older one once. */
 export function clientInfoOf(
