@@ -139,7 +139,7 @@ fn has_run(import: Node, at: Node) -> bool {
     is_beside && import.end() <= at.start() && !block.parent().is(Kind::Class)
 }
 
-fn is_import(statement: Node) -> bool {
+pub fn is_import(statement: Node) -> bool {
     matches!(statement.kind(), Kind::Import | Kind::ImportFrom)
 }
 

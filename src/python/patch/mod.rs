@@ -5,6 +5,7 @@ mod code;
 mod derive;
 mod imports;
 mod list;
+mod pieces;
 mod registration;
 mod statements;
 
@@ -12,8 +13,9 @@ use super::model::Model;
 use super::syntax::{File, Kind, Node};
 use crate::finding::{Edit, Fix, Safety};
 pub use derive::Subclass;
-pub use imports::import_line;
+pub use imports::{import_line, is_import};
 pub use list::List;
+pub use pieces::chosen;
 pub use statements::{indent_unit, own_lines, reindented};
 
 pub struct Patch<'a, 'm> {

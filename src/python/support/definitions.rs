@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use serde::Deserialize;
 
 use super::{Part, template};
+use crate::python::patch::is_import;
 use crate::python::sdk;
 use crate::python::syntax::{File, Kind, Node, Role};
 use crate::source::Source;
@@ -105,10 +106,6 @@ pub fn definitions(file: &File) -> Vec<Definition<'_>> {
         }
     }
     definitions
-}
-
-pub fn is_import(statement: Node) -> bool {
-    matches!(statement.kind(), Kind::Import | Kind::ImportFrom)
 }
 
 /// The text after the `#` of each line that has one.

@@ -1,9 +1,8 @@
 //! Writes the import of a support module, where isort would have it.
 
-use super::definitions::is_import;
 use super::placement::{self, Route, Spelling};
 use super::{Part, is_from_support};
-use crate::python::patch::{List, Patch, free_name, import_line, indent_unit};
+use crate::python::patch::{List, Patch, free_name, import_line, indent_unit, is_import};
 use crate::python::sdk::Type;
 use crate::python::sdk::support_file::SCRIPT_COMMENT;
 use crate::python::syntax::{Kind, Node};
@@ -12,10 +11,10 @@ impl<'a> Patch<'a, '_> {
     /// The expression for a part of the support module at a place.
     pub fn import_support(&mut self, at: Node<'a>, part: Part) -> String {
         let name = part.export();
-        let is_it = |alias: &Node<'a>| {
+        let is_wanted = |alias: &Node<'a>| {
             alias.name() == name && is_from_support(self.model, *alias) && is_seen_from(alias.parent(), at)
         };
-        if let Some(alias) = at.file.all(Kind::Alias).find(is_it) {
+        if let Some(alias) = at.file.all(Kind::Alias).find(is_wanted) {
             return alias.local_name().to_owned();
         }
         let is_namesake = |alias: &Node<'a>| {
@@ -31,9 +30,10 @@ impl<'a> Patch<'a, '_> {
         let spare = if name.starts_with(char::is_uppercase) { format!("Compat{name}") } else { format!("_{name}") };
         let local = if free_name(at, name) == name { name.to_owned() } else { free_name(at, &spare) };
         // Beside a lazy or guarded import of the SDK, which the support module would otherwise load early.
-        let is_sdk = |alias: &Node<'a>| self.model.import_path(*alias).is_some_and(|it| it.starts_with("mcp."));
-        let mut of_sdk = at.file.all(Kind::Alias).filter(is_sdk).map(Node::parent).filter(|&it| is_seen_from(it, at));
-        let lazy = of_sdk.next().filter(|it| it.function().is_some() || it.parent().is(Kind::Try));
+        let is_sdk = |alias: &Node<'a>| self.model.import_path(*alias).is_some_and(|path| path.starts_with("mcp."));
+        let mut of_sdk =
+            at.file.all(Kind::Alias).filter(is_sdk).map(Node::parent).filter(|&import| is_seen_from(import, at));
+        let lazy = of_sdk.next().filter(|import| import.function().is_some() || import.parent().is(Kind::Try));
         self.add_support_import(at, lazy, None, name, &local);
         local
     }
@@ -44,7 +44,8 @@ impl<'a> Patch<'a, '_> {
         let reads = alias.reads().map(Node::top_statement).filter(|&statement| statement > import);
         let last = alias.file.root().body().last().unwrap_or(import);
         // In a cycle of imports, another module may want the name before a later line has run.
-        let is_taken = |it: Node<'a>| it.is(Kind::Alias) && it != alias && self.model.definitions(it).contains(&alias);
+        let is_taken =
+            |other: Node<'a>| other.is(Kind::Alias) && other != alias && self.model.definitions(other).contains(&alias);
         let stays = !import.parent().is(Kind::Module) || self.model.named(alias.local_name()).any(is_taken);
         let beside = stays.then_some(import);
         let at = beside.or(reads.min()).unwrap_or(last);
@@ -65,7 +66,7 @@ impl<'a> Patch<'a, '_> {
         name: &str,
         local: &str,
     ) {
-        let is_twin = |it: &Node<'a>| is_from_support(self.model, *it) && is_seen_from(it.parent(), at);
+        let is_twin = |alias: &Node<'a>| is_from_support(self.model, *alias) && is_seen_from(alias.parent(), at);
         let mut twins: Vec<_> = at.file.all(Kind::Alias).filter(is_twin).map(Node::parent).collect();
         twins.dedup();
         if !twins.is_empty() {
@@ -77,11 +78,12 @@ impl<'a> Patch<'a, '_> {
             }
             return self.remove_statements(emptied.as_slice());
         }
-        let leading = at.file.root().body().take_while(|it| is_import(*it) || it.is_docstring());
-        let last_leading = leading.filter(|&it| is_import(it) && it <= at).last();
+        let leading = at.file.root().body().take_while(|statement| is_import(*statement) || statement.is_docstring());
+        let last_leading = leading.filter(|&statement| is_import(statement) && statement <= at).last();
         let usual = beside.or([last_leading, emptied].into_iter().flatten().max());
         let mut route = placement::route(self.model, beside.unwrap_or(at));
-        let exemplar = route.exemplar.filter(|it| beside.is_none() && it.parent().is(Kind::Module) && *it <= at);
+        let exemplar =
+            route.exemplar.filter(|import| beside.is_none() && import.parent().is(Kind::Module) && *import <= at);
         if exemplar.is_none() {
             route = placement::route(self.model, usual.unwrap_or(at.file.root()));
         }
@@ -109,11 +111,12 @@ impl<'a> Patch<'a, '_> {
             let name = module.trim_start_matches('.');
             (name.len() == module.len(), std::cmp::Reverse(module.len() - name.len()), name.to_lowercase())
         };
-        let sorts_before = |it: &Node| {
-            it.is(Kind::Import) || it.is(Kind::ImportFrom) && key(&(".".repeat(it.level()) + it.name())) < key(module)
+        let sorts_before = |import: &Node| {
+            import.is(Kind::Import)
+                || import.is(Kind::ImportFrom) && key(&(".".repeat(import.level()) + import.name())) < key(module)
         };
-        let is_same_kind = |it: &Node| it.is(exemplar.kind()) && (it.level() > 0) == (exemplar.level() > 0);
-        let run = std::iter::successors(Some(exemplar), |it| it.next_sibling().filter(is_same_kind));
+        let is_same_kind = |import: &Node| import.is(exemplar.kind()) && (import.level() > 0) == (exemplar.level() > 0);
+        let run = std::iter::successors(Some(exemplar), |import| import.next_sibling().filter(is_same_kind));
         match run.take_while(sorts_before).last() {
             Some(earlier) => self.add_after(earlier, code),
             None if starts_line(exemplar) => {

@@ -26,8 +26,8 @@ pub enum Spelling {
 
 pub fn module_name(model: &Model) -> &'static str {
     let mut sources = model.project.sources.values();
-    let is_taken =
-        sources.any(|it| it.path().file_stem().is_some_and(|it| it == MODULE) && !is_support_file(it.text()));
+    let is_taken = sources
+        .any(|source| source.path().file_stem().is_some_and(|stem| stem == MODULE) && !is_support_file(source.text()));
     if is_taken { SPARE_MODULE } else { MODULE }
 }
 
@@ -41,7 +41,7 @@ pub fn route<'a>(model: &Model<'a>, at: Node<'a>) -> Route<'a> {
     homes.push(own);
     let exemplars = exemplars(model, at);
     let proven = homes.iter().find_map(|&home| {
-        let (exemplar, prefix) = exemplars.iter().find_map(|&it| Some((it, prefix(model, it, home)?)))?;
+        let (exemplar, prefix) = exemplars.iter().find_map(|&import| Some((import, prefix(model, import, home)?)))?;
         Some(Route { folder: home.to_owned(), module: Spelling::One(prefix + name), exemplar: Some(exemplar) })
     });
     let shared = || homes.iter().find_map(|&home| Some((home, prefix_under_server(model, at.file, home)?)));
@@ -75,28 +75,31 @@ fn folder_of(file: &File) -> &Path {
 /// Where the project builds a server or derives a class from one.
 fn constructions<'a>(model: &Model<'a>) -> impl Iterator<Item = Node<'a>> {
     let mentions = ["Server", "FastMCP", "MCPServer"].into_iter().flat_map(|name| model.named(name));
-    let classes = mentions.filter(|&it| model.names_sdk(it, Type::Server) || model.names_sdk(it, Type::MCPServer));
-    let uses = classes.flat_map(|it| if it.is(Kind::Alias) { it.reads().collect() } else { vec![it] });
-    uses.map(|it| it.parent_as(Role::Object).and_then(|it| it.only(Kind::Subscript)).unwrap_or(it))
-        .filter(|it| it.call().is_some() || it.role() == Role::Argument && it.parent().is(Kind::Class))
+    let classes =
+        mentions.filter(|&mention| model.names_sdk(mention, Type::Server) || model.names_sdk(mention, Type::MCPServer));
+    let uses = classes.flat_map(|class| if class.is(Kind::Alias) { class.reads().collect() } else { vec![class] });
+    uses.map(|class| class.parent_as(Role::Object).and_then(|holder| holder.only(Kind::Subscript)).unwrap_or(class))
+        .filter(|class| class.call().is_some() || class.role() == Role::Argument && class.parent().is(Kind::Class))
 }
 
 fn servers<'a>(model: &Model<'a>) -> Vec<&'a File> {
-    constructions(model).filter(|&it| !model.is_test(it)).map(|it| it.file).collect()
+    constructions(model).filter(|&class| !model.is_test(class)).map(|class| class.file).collect()
 }
 
 /// The file's imports of the project that always have to work, and would work at `at` too. Relative ones come first.
 fn exemplars<'a>(model: &Model<'a>, at: Node<'a>) -> Vec<Node<'a>> {
-    let is_unconditional = |it: &Node| it.ancestors().all(|outer| !matches!(outer.kind(), Kind::If | Kind::Try));
-    let is_path_settled = |it: &Node| {
-        let between = at.file.text().get(at.start()..it.start()).unwrap_or_default();
-        it.level() > 0 || !between.contains("sys.path") && !between.contains("addsitedir")
+    let is_unconditional =
+        |import: &Node| import.ancestors().all(|outer| !matches!(outer.kind(), Kind::If | Kind::Try));
+    let is_path_settled = |import: &Node| {
+        let between = at.file.text().get(at.start()..import.start()).unwrap_or_default();
+        import.level() > 0 || !between.contains("sys.path") && !between.contains("addsitedir")
     };
     let imports = at.file.all(Kind::ImportFrom).chain(at.file.all(Kind::Import));
-    let is_own =
-        |&it: &Node<'a>| it.is(Kind::Import) || matches!(model.imported_module(it), Some(Value::Module(_)) | None);
+    let is_own = |&import: &Node<'a>| {
+        import.is(Kind::Import) || matches!(model.imported_module(import), Some(Value::Module(_)) | None)
+    };
     let mut found: Vec<_> = imports.filter(is_unconditional).filter(is_path_settled).filter(is_own).collect();
-    found.sort_by_key(|it| (it.level() == 0, !it.parent().is(Kind::Module), *it));
+    found.sort_by_key(|import| (import.level() == 0, !import.parent().is(Kind::Module), *import));
     found
 }
 
@@ -126,7 +129,7 @@ fn prefix_under_server(model: &Model, file: &File, home: &Path) -> Option<String
     let level = file.path().ancestors().position(|folder| folder == home).filter(|&level| level > 1)?;
     let server = servers(model).into_iter().find(|&server| folder_of(server) == home)?;
     let prefix = exemplars(model, server.root()).into_iter().find_map(|import| prefix(model, import, home))?;
-    let is_in_its_package = file.path().ancestors().skip(1).take(level).all(|it| model.modules.is_package(it));
+    let is_in_its_package = file.path().ancestors().skip(1).take(level).all(|folder| model.modules.is_package(folder));
     let prefix = if prefix == "." { ".".repeat(level) } else { prefix };
     (is_in_its_package && !may_be_script(model, file)).then_some(prefix)
 }
@@ -144,8 +147,10 @@ fn beside(model: &Model, file: &File, name: &'static str) -> Spelling {
 fn may_be_script(model: &Model, file: &File) -> bool {
     let stem = file.path().file_stem().and_then(|stem| stem.to_str()).unwrap_or_default();
     let is_run_on_import = |node: Node| std::ptr::eq(node.file, file) && node.function().is_none();
-    let is_bare_import = |it: Node| it.is(Kind::ImportFrom) && it.level() == 0 || it.parent().is(Kind::Import);
-    let starts_something = |it: Node| it.is(Kind::ExpressionStatement) && it.text().contains("run(");
+    let is_bare_import =
+        |mention: Node| mention.is(Kind::ImportFrom) && mention.level() == 0 || mention.parent().is(Kind::Import);
+    let starts_something =
+        |statement: Node| statement.is(Kind::ExpressionStatement) && statement.text().contains("run(");
     stem == "__main__"
         || file.named("__name__").any(|name| name.parent().is(Kind::Compare))
         || file.root().body().any(starts_something)

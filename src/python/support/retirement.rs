@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 
-use super::definitions::is_import;
 use super::mentions::{self, is_used_without_import_of_names};
 use super::module::{Module, Modules};
 use super::part::{Part, quoted_names, with_dependencies};
@@ -10,7 +9,7 @@ use super::{Needs, imported_names};
 use crate::finding::{Edit, Finding, Fix};
 use crate::fix::Batch;
 use crate::python::model::Model;
-use crate::python::patch::{List, Patch, import_line};
+use crate::python::patch::{List, Patch, import_line, is_import};
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
 

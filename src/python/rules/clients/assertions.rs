@@ -6,7 +6,7 @@ use crate::python::model::{Access, HandlerKind, Instance, Model, Value};
 use crate::python::rules::Context;
 use crate::python::rules::exceptions::explains_tool_errors;
 use crate::python::sdk::Type;
-use crate::python::syntax::{Kind, Node, Role, caught_by};
+use crate::python::syntax::{Kind, Node, caught_by};
 use crate::rule::Rule;
 
 const SCHEMAS: [&str; 4] = ["inputSchema", "input_schema", "outputSchema", "output_schema"];
@@ -46,18 +46,6 @@ pub fn check<'a>(context: &Context<'a, '_>) {
         {
             report_unknown_method(context, code);
         }
-    }
-    let has_url_handlers = || {
-        ["read_resource", "subscribe_resource", "unsubscribe_resource"]
-            .iter()
-            .any(|name| !model.method_calls(Type::Server, name).is_empty())
-    };
-    let expected = model
-        .named("uri")
-        .filter(|uri| uri.role() == Role::Argument && uri.parent().callee_name().starts_with("assert_"));
-    for uri in expected.filter(|&uri| model.has_type(uri, Type::Uri) && has_url_handlers()) {
-        let message = "this is a `str` in mcp 2, and a low-level handler is still given an `AnyUrl`";
-        report(uri, message, "if the handler's argument is meant, expect `AnyUrl(...)`");
     }
     let below_server = [(Type::ToolManager, "call_tool"), (Type::ServerTool, "run")];
     for call in below_server.into_iter().flat_map(|(of, name)| model.method_calls(of, name)) {

@@ -4,15 +4,12 @@
 //! project raises. The class of an exception does not tell those apart, since a crash can be a `ValueError` too. So
 //! the function looks at where the exception was raised.
 
-use std::collections::BTreeSet;
-
-use ruff_python_stdlib::identifiers::is_identifier;
-
 use super::STATUS_CHECK;
+use super::own_modules::OwnModules;
 use crate::python::model::{Instance, Model, Transport};
-use crate::python::patch::free_name;
+use crate::python::patch::{chosen, free_name};
 use crate::python::sdk::Type;
-use crate::python::syntax::{File, Kind, Node};
+use crate::python::syntax::{Kind, Node};
 
 pub const HIDDEN_OVER_HTTP: &str = "Over HTTP, clients still read the messages that the project raises. \
     The text of a crash now goes only to the log, since it can hold paths and keys.";
@@ -66,8 +63,7 @@ impl Audience {
 
 /// Writes the function, with just the cases that this project has.
 pub struct ErrorText<'a> {
-    /// The files that raise something, each with the first parts of the names that it may be imported by.
-    raising: Vec<(&'a File, BTreeSet<&'a str>)>,
+    own_modules: OwnModules<'a>,
     has_own_messages: bool,
     checks_status: bool,
     uses_aiohttp: bool,
@@ -78,22 +74,11 @@ pub struct ErrorText<'a> {
 impl<'a> ErrorText<'a> {
     pub fn of(model: &Model<'a>) -> Self {
         let is_used = |name| model.named(name).any(|mention| !model.is_test(mention));
-        let raises =
-            |file: &&'a File| file.all(Kind::Raise).chain(file.all(Kind::Assert)).any(|place| place.value().is_some());
-        let files = model.files.iter().copied().filter(|file| !model.is_test(file.root()));
-        let mut raising: Vec<_> = files.clone().filter(raises).map(|file| (file, top_names(model, file))).collect();
-        for alias in files.flat_map(|file| file.all(Kind::Alias)).filter(|alias| alias.parent().level() == 0) {
-            let module = alias.parent().only(Kind::ImportFrom).unwrap_or(alias).name();
-            for path in model.modules.loaded_by(alias) {
-                if let Ok(found) = raising.binary_search_by_key(&path, |(file, _)| file.path()) {
-                    raising[found].1.extend(module.split('.').next());
-                }
-            }
-        }
+        let own_modules = OwnModules::of(model);
         let has_client = ["ClientSession", "ClientSessionGroup"].into_iter().any(is_used);
         Self {
-            has_own_messages: !raising.is_empty(),
-            raising,
+            has_own_messages: own_modules.has_any_raise,
+            own_modules,
             checks_status: is_used(STATUS_CHECK),
             uses_aiohttp: is_used("aiohttp"),
             has_client,
@@ -106,8 +91,7 @@ impl<'a> ErrorText<'a> {
 
     /// The function's name and its template. `is_on_stdio` is a test of the function's parameter `ctx`.
     pub fn function(&self, at: Node<'a>, name: &str, is_on_stdio: &str) -> (String, String) {
-        let others = self.raising.iter().filter(|(file, _)| file.path() != at.file.path());
-        let names: BTreeSet<_> = others.flat_map(|(_, names)| names).filter(|name| is_identifier(name)).collect();
+        let names = self.own_modules.seen_from(at.file);
         let names = Vec::from_iter(names.iter().map(|name| format!("\"{name}\""))).join(", ");
         let or_in_project =
             if names.is_empty() { String::new() } else { format!(" or module.split(\".\")[0] in {{{names}}}") };
@@ -119,7 +103,7 @@ impl<'a> ErrorText<'a> {
             (self.checks_status && self.uses_aiohttp, AIOHTTP_STATUS),
             (true, END),
         ];
-        let template: String = cases.into_iter().filter(|&(is_needed, _)| is_needed).map(|(_, code)| code).collect();
+        let template = chosen(&cases);
         let name = free_name(at, name);
         let template = template.replace("$name", &name).replace("$is_on_stdio", is_on_stdio);
         (name, template.replace("$or_in_project", &or_in_project).replace("$mcp_error", &mcp_error(at)))
@@ -131,17 +115,4 @@ pub fn mcp_error(at: Node) -> String {
     let old_import =
         at.file.named("McpError").find(|mention| mention.is(Kind::Alias)).map(|alias| alias.parent().name());
     format!("@{{{}.MCPError}}", old_import.filter(|&module| module == "mcp.shared.exceptions").unwrap_or("mcp"))
-}
-
-/// What the `__name__` of a file may start with, by where it lies.
-fn top_names<'a>(model: &Model<'a>, file: &'a File) -> BTreeSet<&'a str> {
-    let packages = file.path().ancestors().skip(1).take_while(|folder| model.modules.is_package(folder));
-    let top = packages.last().unwrap_or(file.path());
-    let mut names = BTreeSet::from_iter(top.file_stem().and_then(|name| name.to_str()));
-    let folder = top.parent().filter(|&folder| top == file.path() && folder != model.project.root);
-    names.extend(folder.and_then(|folder| folder.file_name()?.to_str()));
-    if file.path().ends_with("__main__.py") || file.named("__name__").any(|name| name.parent().is(Kind::Compare)) {
-        names.insert("__main__");
-    }
-    names
 }

@@ -87,6 +87,7 @@ impl<'a, 'm> Escapes<'a, 'm> {
         let executed = self.reach(handlers, Some(&[])).into_keys().flat_map(Node::executed);
         let is_uncaught = |place: &Node<'a>| !is_swallowed(self.model, *place, &[]);
         let mut places: Vec<_> = executed.filter(|&place| may_crash(self.model, place)).filter(is_uncaught).collect();
+        places.extend(handlers.iter().filter(|handler| !handler.kind().is_function()));
         places.sort_unstable();
         places
     }
@@ -96,7 +97,8 @@ impl<'a, 'm> Escapes<'a, 'm> {
     fn reach(&self, handlers: &[Node<'a>], classes: Option<&[&str]>) -> FxHashMap<Node<'a>, Node<'a>> {
         let is_open = |site| classes.is_none_or(|classes| !is_swallowed(self.model, site, classes));
         let mut reached = FxHashMap::default();
-        let mut pending: VecDeque<_> = handlers.iter().map(|&handler| (handler, handler)).collect();
+        let known = handlers.iter().filter(|handler| handler.kind().is_function());
+        let mut pending: VecDeque<_> = known.map(|&handler| (handler, handler)).collect();
         while let Some((function, handler)) = pending.pop_front() {
             if reached.contains_key(&function) {
                 continue;

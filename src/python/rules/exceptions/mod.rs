@@ -5,6 +5,7 @@ mod classes;
 mod crashes;
 mod escape;
 mod logged;
+mod own_modules;
 mod replacement;
 mod subclass;
 
@@ -61,6 +62,7 @@ const CHANNELS: [Channel; 3] = [
 struct Handlers<'a> {
     server: Instance<'a>,
     channel: &'static Channel,
+    /// For a function that is not known, such as a library's, the place where it is registered.
     functions: Vec<Node<'a>>,
     /// What the project raises in them, and the SDK hides.
     raises: Vec<Raise<'a>>,
@@ -110,7 +112,8 @@ fn is_explained<'a>(model: &Model<'a>, server: Instance<'a>, channel: &Channel) 
 
 fn unexplained_handlers<'a>(context: &Context<'a, '_>, escapes: &Escapes<'a, '_>) -> Vec<Handlers<'a>> {
     let mut by_server: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for handler in server::handlers(context) {
+    let unknown = context.model.unknown_handlers().iter().filter(|handler| handler.server.of == Type::MCPServer);
+    for handler in server::handlers(context).iter().chain(unknown) {
         if let Some(channel) = CHANNELS.iter().position(|channel| channel.kind == handler.kind) {
             by_server.entry((handler.server.origin, channel)).or_default().push(handler.function);
         }

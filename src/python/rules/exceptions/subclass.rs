@@ -8,7 +8,7 @@ use super::audience::{Audience, ErrorText, mcp_error};
 use super::{Channel, Handlers};
 use crate::finding::Fix;
 use crate::python::model::Model;
-use crate::python::patch::Subclass;
+use crate::python::patch::{Subclass, chosen};
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
@@ -138,7 +138,7 @@ impl<'a> Writer<'a> {
             (methods.contains("read_resource"), READ_RESOURCE),
             (methods.contains("get_prompt"), GET_PROMPT),
         ];
-        let class: String = pieces.into_iter().filter(|&(is_needed, _)| is_needed).map(|(_, code)| code).collect();
+        let class = chosen(&pieces);
         let class = class.replace("$errors", "mcp.server.mcpserver.exceptions").replace("$mcp_error", &mcp_error(at));
         if self.audience == Audience::Stdio {
             return vec![class.replace("$text", "cause")];

@@ -1,6 +1,7 @@
 //! The low-level `Server`.
 
 mod arguments;
+mod expected_uris;
 mod hand_port;
 mod identity;
 mod internals;
@@ -30,6 +31,7 @@ pub fn check_behaviour(context: &Context) {
     identity::check(context);
     internals::check_clashes(context);
     hand_port::check(context);
+    expected_uris::check(context);
 }
 
 /// The servers that an expression may be. One of the high level stands for the low-level server inside it.

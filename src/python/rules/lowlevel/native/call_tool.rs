@@ -5,7 +5,7 @@ use super::handler::Handler;
 use super::helpers::Helpers;
 use super::listings;
 use crate::protocol::method;
-use crate::python::patch::free_name;
+use crate::python::patch::{chosen, free_name};
 use crate::python::rules::lowlevel::shapes::Shape;
 use crate::tree::layout::indented;
 
@@ -134,8 +134,4 @@ fn result<'a>(facts: &Facts<'a, '_>, handler: &Handler<'a, '_>, checks_output: b
         (!checks_output && may_be(Shape::Dict), DICT),
     ]);
     format!("result: @{{typing.Any}} = {call}\n{conversions}return $result(content=list(result))")
-}
-
-fn chosen(pieces: &[(bool, &str)]) -> String {
-    pieces.iter().filter(|(is_needed, _)| *is_needed).map(|&(_, code)| code).collect()
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use super::helpers::Helpers;
 use super::registration::Registration;
 use crate::finding::Fix;
-use crate::python::model::Model;
+use crate::python::model::{Instance, Model};
 use crate::python::patch::Patch;
 use crate::python::rules::Context;
 use crate::python::rules::exceptions::{Audience, ErrorText, Escapes, HIDDEN_OVER_HTTP};
@@ -82,10 +82,12 @@ impl<'a, 'm> Facts<'a, 'm> {
     }
 
     pub fn is_only_on_stdio(&self, registration: &Registration<'a>) -> bool {
-        registration.servers.iter().all(|server| {
+        let is_on_stdio = |server: &Instance<'a>| {
             let known = if server.of == Type::Server { &self.low_level_audience } else { &self.high_level_audience };
             *known.get_or_init(|| Audience::of(self.model, server.of)) == Audience::Stdio
-        })
+        };
+        // No stranger reaches a server that a test sets up.
+        self.model.is_test(registration.statement) || registration.servers.iter().all(is_on_stdio)
     }
 
     /// The expression for what a client is told of the exception `error`.

@@ -71,7 +71,7 @@ fn port<'a>(
             registration.remove_decorator(&mut patch);
             continue;
         }
-        let callee = match registration.shadowed_function() {
+        let callee = match registration.function_to_rename() {
             Some(function) => {
                 let name = names.take(function, &format!("handle_{}", registration.decorator.name));
                 patch.rename(function, &name);

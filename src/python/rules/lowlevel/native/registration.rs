@@ -56,9 +56,9 @@ impl<'a> Registration<'a> {
         self.argument.map_or(self.statement.name(), Node::text)
     }
 
-    /// The decorated function, if its name is later given to something else, as `_` may be.
-    pub fn shadowed_function(&self) -> Option<Node<'a>> {
-        self.statement.only(Kind::Function).filter(|&function| is_shadowed(function))
+    /// The decorated function, if it needs another name: its own is `_`, or is later given to something else.
+    pub fn function_to_rename(&self) -> Option<Node<'a>> {
+        self.statement.only(Kind::Function).filter(|&function| is_shadowed(function) || is_nameless(function))
     }
 
     /// What the decorator is told of checking arguments, if anything.
@@ -132,6 +132,10 @@ fn is_settled(name: Node) -> bool {
     first_name(name).is_some_and(|first| {
         first.variable().next_back().is_none_or(|last| last < first || last.owner() != first.owner())
     })
+}
+
+fn is_nameless(function: Node) -> bool {
+    function.name() == "_" && function.reads().next().is_none()
 }
 
 fn is_shadowed(function: Node) -> bool {

@@ -1,0 +1,75 @@
+//! The names under which the project's modules run, so that a server can tell their exceptions from a library's.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use ruff_python_stdlib::identifiers::is_identifier;
+
+use crate::python::model::Model;
+use crate::python::sdk::Type;
+use crate::python::syntax::{File, Kind};
+
+/// For each file, the first parts of some modules' names.
+type Names<'a> = BTreeMap<&'a Path, BTreeSet<&'a str>>;
+
+/// Only modules that raise something count.
+pub struct OwnModules<'a> {
+    pub has_any_raise: bool,
+    /// The names of each module that any server may run.
+    shared: Names<'a>,
+    /// For each file, the names of the server scripts that import it. No other server runs such a script.
+    importing_scripts: Names<'a>,
+}
+
+impl<'a> OwnModules<'a> {
+    pub fn of(model: &Model<'a>) -> Self {
+        let files = model.files.iter().copied().filter(|file| !model.is_test(file.root()));
+        let raising = files.clone().filter(|file| has_raise(file));
+        let mut shared: Names = raising.map(|file| (file.path(), top_names(model, file))).collect();
+        let has_any_raise = !shared.is_empty();
+        let mut imported = BTreeSet::new();
+        for alias in files.flat_map(|file| file.all(Kind::Alias)) {
+            let module = alias.parent().only(Kind::ImportFrom).unwrap_or(alias).name();
+            let first_part = module.split('.').next().filter(|_| alias.parent().level() == 0);
+            for path in model.modules.loaded_by(alias) {
+                imported.insert(path);
+                shared.entry(path).and_modify(|names| names.extend(first_part));
+            }
+        }
+        let mut importing_scripts = Names::new();
+        let servers = [Type::Server, Type::MCPServer].into_iter().flat_map(|of| model.constructions(of));
+        for script in servers.map(|call| call.file).filter(|file| !imported.contains(file.path())) {
+            let is_in_package = script.path().parent().is_some_and(|folder| model.modules.is_package(folder));
+            if !is_in_package && let Some(names) = shared.remove(script.path()) {
+                for path in model.modules.imported_by(script) {
+                    importing_scripts.entry(path).or_default().extend(&names);
+                }
+            }
+        }
+        Self { has_any_raise, shared, importing_scripts }
+    }
+
+    /// The names of the modules, other than this one, that may run for a request which is handled in this file.
+    pub fn seen_from(&self, file: &File) -> BTreeSet<&'a str> {
+        let others = self.shared.iter().filter(|(path, _)| **path != file.path()).map(|(_, names)| names);
+        let names = others.chain(self.importing_scripts.get(file.path())).flatten().copied();
+        names.filter(|name| is_identifier(name)).collect()
+    }
+}
+
+fn has_raise(file: &File) -> bool {
+    file.all(Kind::Raise).chain(file.all(Kind::Assert)).any(|place| place.value().is_some())
+}
+
+/// What the `__name__` of a file may start with, by where it lies.
+fn top_names<'a>(model: &Model<'a>, file: &'a File) -> BTreeSet<&'a str> {
+    let packages = file.path().ancestors().skip(1).take_while(|folder| model.modules.is_package(folder));
+    let top = packages.last().unwrap_or(file.path());
+    let mut names = BTreeSet::from_iter(top.file_stem().and_then(|name| name.to_str()));
+    let folder = top.parent().filter(|&folder| top == file.path() && folder != model.project.root);
+    names.extend(folder.and_then(|folder| folder.file_name()?.to_str()));
+    if file.path().ends_with("__main__.py") || file.named("__name__").any(|name| name.parent().is(Kind::Compare)) {
+        names.insert("__main__");
+    }
+    names
+}
