@@ -163,7 +163,9 @@ def answer(method, params, headers):
         case "resources/read" if has("heavy-resources"):
             return {"contents": [], "_meta": {"zeros": [0] * 900_000}}
         case "resources/list":
-            return {"resources": [{"uri": "mock://café"} if has("nameless") else {"uri": "mock://café", "name": "menu"}]}
+            return {
+                "resources": [{"uri": "mock://café"} if has("nameless") else {"uri": "mock://café", "name": "menu"}]
+            }
         case "resources/templates/list":
             return {"resourceTemplates": []}
         case "resources/read":
