@@ -67,3 +67,19 @@ fn move_locations(locations: Vec<&mut Location>, old: &File, new: &File) -> Opti
     }
     Some(())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::Source;
+
+    #[test]
+    fn a_place_moves_with_its_line_and_is_lost_if_that_changes() {
+        let texts = ["import a\nkept()\nf( 1 )\n", "import a\n\nkept()\nf(1)\n"];
+        let [old, new] = texts.map(|text| File::parse(&Source::new("server.py", text)).unwrap());
+        let mut kept = old.source.at(9..13);
+        assert!(move_locations(vec![&mut kept], &old, &new).is_some());
+        assert_eq!((kept.text(), kept.position().line), ("kept", 3));
+        assert!(move_locations(vec![&mut old.source.at(16..17)], &old, &new).is_none());
+    }
+}

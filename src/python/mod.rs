@@ -27,6 +27,7 @@ mod tidy;
 mod toolchain;
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
 use std::sync::Arc;
 
 use bumpalo::Bump;
@@ -76,6 +77,17 @@ fn origin_of(model: &Model, declared: Declared, imports: &BTreeMap<String, Locat
     }
     let is_old = origin.code == Code::Neutral && rules::uses_old_api(&Context::new(model, &origin));
     if is_old { Origin { code: Code::Old, ..origin } } else { origin }
+}
+
+impl PythonChecker {
+    /// The tree of a file before any fix. That of a new file is empty.
+    fn original_of(&self, original: &Project, path: &Path) -> Option<Arc<File>> {
+        if let Ok(index) = self.originals.binary_search_by(|file| file.path().cmp(path)) {
+            return Some(Arc::clone(&self.originals[index]));
+        }
+        let source = original.sources.get(path).cloned().unwrap_or_else(|| Source::new(path, ""));
+        File::parse(&source).ok().map(Arc::new)
+    }
 }
 
 impl Checker for PythonChecker {
@@ -147,15 +159,8 @@ impl Checker for PythonChecker {
         }
         let is_changed =
             |file: &&File| original.sources.get(file.path()).is_none_or(|old| !Arc::ptr_eq(old, &file.source));
-        let mut changed = Vec::new();
-        for new in model.files.iter().copied().filter(is_changed) {
-            let known = self.originals.binary_search_by(|old| old.path().cmp(new.path())).ok();
-            let parse = || {
-                let old = original.sources.get(new.path()).cloned().unwrap_or_else(|| Source::new(new.path(), ""));
-                File::parse(&old).ok().map(Arc::new)
-            };
-            changed.extend(known.map(|index| Arc::clone(&self.originals[index])).or_else(parse).map(|old| (old, new)));
-        }
+        let changed = model.files.iter().copied().filter(is_changed);
+        let changed = Vec::from_iter(changed.filter_map(|new| Some((self.original_of(original, new.path())?, new))));
         let pairs = Vec::from_iter(changed.iter().map(|(old, new)| (&**old, *new)));
         // Imports go first: one of the support module that is about to go must not bring its part.
         let removals = Vec::from_iter(pairs.iter().flat_map(|(old, new)| tidy::unused_imports(&model, old, new)));

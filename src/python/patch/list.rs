@@ -6,8 +6,6 @@ use super::indent_unit;
 use crate::finding::Edit;
 use crate::python::syntax::{Kind, Node, Role};
 
-const USUAL_WIDTH: usize = 88;
-
 pub struct List<'a> {
     owner: Node<'a>,
     /// Between the brackets, or all of an import's names.
@@ -199,6 +197,7 @@ impl<'a> List<'a> {
         source.at(self.inside.clone()).replace(self.render())
     }
 
+    /// A list that was on one line stays so if it can: the formatter breaks it later, at the project's line length.
     fn render(&self) -> String {
         let (source, text) = (&self.owner.file.source, self.owner.file.text());
         let outer = source.indentation_at(self.inside.start);
@@ -207,18 +206,13 @@ impl<'a> List<'a> {
             || self.items.iter().any(|item| !item.comment.is_empty() || !item.above.is_empty());
         let flat = self.codes().collect::<Vec<_>>().join(", ");
         let (line, last_line) = (source.line_at(self.inside.start), source.line_at(self.inside.end));
-        let width =
-            text[line.start..self.inside.start].trim_start_matches('\x0c').chars().count() + flat.chars().count();
-        let after = text[self.inside.end..last_line.end].split("  #").next().unwrap_or_default();
-        let fits = (width + after.chars().count() <= self.usual_width().max(line.len())) && !flat.contains('\n');
         let is_one_line = line == last_line;
-        // A formatter would break the expression around such a call, and not the call.
-        let is_amid = self.owner.is(Kind::Call) && is_one_line && after.contains(char::is_alphanumeric);
+        let has_long_item = flat.contains('\n');
         let is_in_string = self.owner.ancestors().any(|node| node.is(Kind::FString));
-        let must_stay = is_amid && !flat.contains('\n') || is_in_string || self.owner.is(Kind::Import);
-        let is_lone = self.items.len() <= 1 && fits;
-        let hangs = self.first_indentation.is_none();
-        if !has_comments && (must_stay || is_lone || hangs && (fits || !is_one_line)) {
+        let cannot_break = is_in_string || self.owner.is(Kind::Import);
+        let is_lone = self.items.len() <= 1 && !has_long_item;
+        let starts_after_bracket = self.first_indentation.is_none() && !(is_one_line && has_long_item);
+        if !has_comments && (cannot_break || is_lone || starts_after_bracket) {
             return flat;
         }
         let inner = self.inner_indentation();
@@ -246,12 +240,5 @@ impl<'a> List<'a> {
                 &format!("\n{}", if closes_on_own_line { &text[last_line.start..self.inside.end] } else { outer });
         }
         if self.has_brackets { written } else { format!("({written})") }
-    }
-
-    /// The common limit that nearly all of the file's lines keep to.
-    fn usual_width(&self) -> usize {
-        let lines = || self.owner.file.text().lines().take(400);
-        let is_kept = |limit: &usize| lines().filter(|line| line.len() > *limit).count() * 50 <= lines().count();
-        [USUAL_WIDTH, 100].into_iter().find(is_kept).unwrap_or(120)
     }
 }

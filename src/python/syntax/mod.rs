@@ -103,8 +103,12 @@ impl File {
         let is_repeated = |parameter: &Node| {
             parameter.scope().bindings(parameter.name()).filter(|other| other.is(Kind::Parameter)).nth(1).is_some()
         };
+        let is_future = |statement: &Node| statement.is(Kind::ImportFrom) && statement.name() == "__future__";
+        let mut code = self.root().body().skip_while(|statement| statement.is_docstring() || is_future(statement));
+        let late_future = code.find(is_future).map(|node| (node, "a `__future__` import after other code"));
         let (node, cause) = stray_await
             .map(|node| (node, "`await` outside an async function"))
+            .or(late_future)
             .or_else(|| Some((self.all(Kind::Parameter).find(is_repeated)?, "a parameter is repeated")))?;
         Some(Problem::at(&self.source, node.start(), cause))
     }

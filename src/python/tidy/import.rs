@@ -33,7 +33,11 @@ impl<'a> Import<'a> {
         }
         let is_from = line.first_word() == "from";
         let first_line = line.code.trim_start().lines().next()?;
-        let (head, first_names) = first_line.split_once(if is_from { " import" } else { "import" })?;
+        let (from_module, rest) = match first_line.strip_prefix("from") {
+            Some(rest) => rest.trim_start().split_once(' ')?,
+            None => ("", first_line),
+        };
+        let first_names = rest.trim_start().strip_prefix("import")?;
         let (mut names, mut comment, mut above) = (Vec::<Name>::new(), String::new(), Vec::new());
         for (index, text) in std::iter::once(first_names).chain(line.code.lines().skip(1)).enumerate() {
             let (code, remark) = text.split_at(text.find('#').unwrap_or(text.len()));
@@ -56,7 +60,7 @@ impl<'a> Import<'a> {
             }
         }
         let first_name = names.first().filter(|_| above.is_empty())?.code.split(' ').next()?;
-        let module = if is_from { head.strip_prefix("from")?.replace(' ', "") } else { first_name.to_owned() };
+        let module = if is_from { from_module } else { first_name }.to_owned();
         let has_line_per_name = line.code.lines().count() >= names.len() + 2;
         Some(Self { line: line.clone(), module, is_from, names, comment, has_line_per_name })
     }

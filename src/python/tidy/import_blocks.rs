@@ -103,7 +103,8 @@ struct Paragraph {
 
 impl Order<'_> {
     fn key(&self, import: &Import) -> impl Ord + use<> {
-        (self.paragraph(import), import.order(self.mixes_kinds))
+        // Python refuses any statement before one from `__future__`, whatever paragraph that is in.
+        (import.package() != "__future__", self.paragraph(import), import.order(self.mixes_kinds))
     }
 
     fn paragraph(&self, import: &Import) -> Paragraph {

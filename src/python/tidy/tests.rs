@@ -80,6 +80,22 @@ fn sorted_imports_stay_sorted() {
 }
 
 #[test]
+fn a_module_whose_name_starts_with_import_is_sorted_too() {
+    let original = "import os\n\nimport mcp\n";
+    let fixed = "import os\n\nimport mcp\nfrom importlib.metadata import version\n";
+    assert_eq!(laid_out(original, fixed), "import os\nfrom importlib.metadata import version\n\nimport mcp\n");
+}
+
+#[test]
+fn nothing_is_sorted_above_a_future_import() {
+    let original = "from __future__ import annotations\nfrom mcp import types\n";
+    let wanted = "from __future__ import annotations\n\nimport os\n\nfrom mcp import types\n";
+    assert_eq!(laid_out(original, &format!("{original}import os\n")), wanted);
+    let misplaced = File::parse(&Source::new("server.py", format!("import os\n{original}"))).unwrap();
+    assert!(misplaced.compile_error().is_some());
+}
+
+#[test]
 fn unsorted_imports_are_merged_and_not_moved() {
     let original = "from mcp import b  # why\nimport sys\nimport os\n";
     let fixed = "from mcp import b  # why\nfrom mcp import a\nimport sys\nimport os\n";

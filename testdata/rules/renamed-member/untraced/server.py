@@ -9,3 +9,8 @@ def owner(context: Context):
 
 def plug_in(anything):
     return anything.fastmcp.name, anything.client_id  #~ renamed-member
+
+
+async def announce(anything, logger):
+    await anything.info(message="High tide")  #~ renamed-member
+    logger.info(message="High tide")

@@ -1,13 +1,15 @@
 //! `renamed-member` and `removed-member`: attributes and keywords of the SDK's objects, by `rules/python/members.toml`.
 
+mod arguments;
+
 use std::sync::LazyLock;
 
 use serde::Deserialize;
 
 use super::Context;
-use crate::finding::{Finding, Fix, Location, Severity};
+use crate::finding::{Finding, Location, Severity};
 use crate::python::model::{Access, Model, Value};
-use crate::python::patch::{List, quoted};
+use crate::python::patch::quoted;
 use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node};
 use crate::rule::Rule;
@@ -52,7 +54,7 @@ impl Row {
     }
 }
 
-static TABLES: LazyLock<Tables> = LazyLock::new(|| sdk::table(include_str!("../../../rules/python/members.toml")));
+static TABLES: LazyLock<Tables> = LazyLock::new(|| sdk::table(include_str!("../../../../rules/python/members.toml")));
 
 pub fn check(context: &Context) {
     let model = context.model;
@@ -69,39 +71,8 @@ pub fn check(context: &Context) {
         }
         check_overrides(context, row);
     }
-    for row in &TABLES.keywords {
-        for keyword in model
-            .named(&row.name)
-            .filter(|&mention| mention.is(Kind::Keyword) && is_call_of(model, mention.parent(), row))
-        {
-            let mut finding = changed(context, row, keyword.name_location(), &format!("the keyword `{}`", row.name));
-            if row.unused {
-                let fix = Fix::safe([List::of(keyword.parent()).remove(keyword).edit()]);
-                finding = finding.help("remove it; it had no effect").fix(fix);
-            }
-            context.report(finding);
-        }
-    }
-    for row in &TABLES.contexts {
-        let lacks_context =
-            |call: &Node| call.argument("context", row.position).is_none() && !call.has_unpacked_arguments();
-        for call in model.method_calls(row.of, &row.method).into_iter().filter(lacks_context) {
-            let mut patch = context.patch();
-            let class = patch.import(call, "mcp.server.mcpserver", "Context");
-            let mut list = List::of(call);
-            if row.method.starts_with("render") && call.argument("arguments", row.position - 1).is_none() {
-                list.push("arguments=None");
-            }
-            patch.add(list.push(format!("context={class}()")).edit());
-            let finding = Finding::error(
-                Rule::RenamedMember,
-                call.location(),
-                format!("`{}()` now needs a `context`", row.method),
-            );
-            context
-                .report(finding.help("pass the handler's own, or `Context()` outside of a request").fix(patch.safe()));
-        }
-    }
+    TABLES.keywords.iter().for_each(|row| arguments::check_keyword(context, row));
+    TABLES.contexts.iter().for_each(|row| arguments::check_context(context, row));
 }
 
 fn uses<'a>(model: &Model<'a>, row: &Row) -> Vec<Access<'a>> {
@@ -164,7 +135,8 @@ fn is_tentative(access: Access) -> bool {
 fn check_untraced<'a>(context: &Context<'a, '_>, row: &Row, uses: &[Access<'a>]) {
     let model = context.model;
     let is_own = |mention: Node<'a>| !model.is_test(mention) && (mention.is_stored() || mention.is(Kind::Function));
-    if model.named(&row.name).any(is_own) {
+    // The standalone `fastmcp` has members of the same names, and keeps them.
+    if context.origin.fastmcp.is_some() || model.named(&row.name).any(is_own) {
         return;
     }
     let is_untraced = |access: &Access<'a>| {
@@ -173,10 +145,14 @@ fn check_untraced<'a>(context: &Context<'a, '_>, row: &Row, uses: &[Access<'a>])
             && uses.iter().all(|known| known.node != access.node)
     };
     for access in model.named(&row.name).filter_map(Access::of).filter(is_untraced) {
-        let known = changed(context, row, access.name_location(), &format!("`{}`", row.name));
-        let message = format!("{}, and this object may be one", known.message);
-        context.report(Finding::undecided(known.rule, known.location, message).help(known.help.unwrap_or_default()));
+        context.report(undecided(changed(context, row, access.name_location(), &format!("`{}`", row.name))));
     }
+}
+
+/// The same finding for an object that may be of the type.
+fn undecided(known: Finding) -> Finding {
+    let message = format!("{}, and this object may be one", known.message);
+    Finding::undecided(known.rule, known.location, message).help(known.help.unwrap_or_default())
 }
 
 /// A double that stands in for the SDK's object must have what the code now reads.
@@ -229,13 +205,4 @@ fn check_overrides(context: &Context, row: &Row) {
             context.report(finding.help(&row.advice));
         }
     }
-}
-
-fn is_call_of<'a>(model: &Model<'a>, call: Node<'a>, row: &Row) -> bool {
-    if row.method.is_empty() {
-        return model.constructed(call) == Some(row.of);
-    }
-    let method =
-        call.callee().and_then(Access::of).filter(|access| row.method.split(' ').any(|name| name == access.name));
-    method.is_some_and(|method| model.is_sdk_member(method, row.of))
 }
