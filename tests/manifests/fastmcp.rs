@@ -39,6 +39,21 @@ fn what_came_along_is_declared_by_the_deployed_major() {
 }
 
 #[test]
+fn pinning_caps_it_below_the_first_major_that_breaks_the_code() {
+    let needs_2 = "from fastmcp import FastMCP\n\nserver = FastMCP(\"tides\", port=9000)\n";
+    let needs_3 = format!("from fastmcp.tools.tool import Tool\n{SERVER}");
+    for (server, before, after) in [
+        (needs_2, "fastmcp>=2.12\n", "fastmcp>=2.12,<3\n"),
+        (&needs_3, "fastmcp>=2.12\n", "fastmcp>=2.12,<4\n"),
+        (&needs_3, "fastmcp>=2.12\nmcp<2\n", "fastmcp>=2.12\nmcp<2\n"),
+        (&needs_3, "rich\n", "rich\nfastmcp<4\n"),
+        (SERVER, "fastmcp>=2.12\n", "fastmcp>=2.12\n"),
+    ] {
+        assert_rewrites(&PIN, server, "requirements.txt", before, after);
+    }
+}
+
+#[test]
 fn tasks_need_their_extra() {
     let server = format!("import fastmcp_tasks\n{SERVER}");
     assert_rewrites(&FIX, &server, "requirements.txt", "fastmcp[apps]<3\n", "fastmcp[apps,tasks]>=4,<5\n");

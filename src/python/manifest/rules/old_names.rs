@@ -55,19 +55,20 @@ fn finding(context: &Context, source: &Arc<Source>, mention: &Mention) -> Option
         let change = renames::change(&path)?;
         Some((path, change))
     })?;
+    let new_package = if path.starts_with("fastmcp") { "`fastmcp` 4" } else { "`mcp` 2.x" };
     let help = match &change {
         Change::Moved(new) => format!("write `{new}`"),
         Change::Removed(advice) => (*advice).to_owned(),
         Change::SpelledOut(_) | Change::OwnRule => "move this code into a Python file, and run this again".to_owned(),
     };
     if is_loaded && mention.is_in_force {
-        let message = format!("this loads `{path}`, which `mcp` 2.x does not have");
+        let message = format!("this loads `{path}`, which {new_package} does not have");
         let edits = renamed_import(&module, &imported).filter(|_| !context.is_held_back);
         return Some(Finding::error(Rule::OldNameInText, module, message).help(help).fix(edits.map(Fix::safe)));
     }
     // In prose, `mcp.` is as often the start of a sample's own variable.
     let is_module = is_loaded || module.text().matches('.').count() > 1;
-    let message = format!("this text names `{path}`, which `mcp` 2.x does not have");
+    let message = format!("this text names `{path}`, which {new_package} does not have");
     is_module.then(|| Finding::undecided(Rule::OldNameInText, module, message).help(help))
 }
 
