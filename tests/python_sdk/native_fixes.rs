@@ -19,6 +19,16 @@ fn errors_state_and_the_context_are_kept() {
 }
 
 #[test]
+fn plain_handlers_stay_on_the_event_loop_and_resources_answer_alike() {
+    assert_same_without_support(Subject::named("native-serial"));
+}
+
+#[test]
+fn a_server_that_is_loaded_from_its_file_keeps_settings_of_unknown_names() {
+    assert_same_without_support(Subject::named("native-subclass").over_http("/rpc"));
+}
+
+#[test]
 fn a_mounted_app_accepts_the_same_hosts() {
     assert_same_without_support(Subject::named("native-mounted").over_http("/tides/rpc"));
 }

@@ -30,6 +30,7 @@ impl<'a> Model<'a> {
                     let readers = parent.children_as(Role::Target).flat_map(|target| self.readers(target));
                     readers.chain(parent.only(Kind::Walrus)).collect()
                 }
+                (Kind::Call, Role::Argument) if self.is_call_of(parent, &["typing.cast"]) => vec![parent],
                 (Kind::Return, _) => calls.pop().map_or_else(|| self.results_of(node.owner()), |call| vec![call]),
                 _ => Vec::new(),
             };

@@ -60,7 +60,7 @@ impl<'a> Model<'a> {
     fn wraps_the_unknown(&self, function: Node<'a>) -> bool {
         let mut given = function.function().into_iter().flat_map(Node::parameters);
         given.any(|parameter| {
-            parameter.reads().any(|read| read.call().is_some() && function.contains(read))
+            parameter.reads().any(|read| read.call().is_some() && function.contains(read.owner()))
                 && self.values(parameter).iter().all(|value| value.function().is_none())
         })
     }

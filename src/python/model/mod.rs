@@ -23,6 +23,7 @@ mod overrides;
 mod presumed;
 mod queries;
 mod references;
+mod registrations;
 mod server_classes;
 mod serving;
 mod value;

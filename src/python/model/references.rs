@@ -89,7 +89,7 @@ impl<'a> Model<'a> {
             let decorated = written.parent_as(Role::Decorator).and_then(|holder| holder.only(Kind::Function));
             decorated.or_else(|| written.call()?.positional(0))
         };
-        uncalled.flat_map(|mention| self.carriers(mention)).filter_map(subject).collect()
+        uncalled.flat_map(|mention| self.flows_to(mention)).filter_map(subject).collect()
     }
 
     /// The bindings that a name or attribute stands for, followed through imports to where they are made.

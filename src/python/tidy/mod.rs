@@ -26,7 +26,7 @@ use document::Document;
 use format::Formatter;
 pub use import::sort_key;
 use import_blocks::Sorter;
-use settings::Settings;
+pub use settings::Settings;
 pub use unused_imports::removals as unused_imports;
 
 #[derive(Default)]

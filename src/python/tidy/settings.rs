@@ -22,6 +22,8 @@ pub struct Settings {
     pub skips_magic_trailing_comma: bool,
     pub target: Option<PythonVersion>,
     pub imports: ImportSettings,
+    /// ruff's `ASYNC` rules are selected, which refuse a blocking call in an `async def`.
+    pub lints_async: bool,
 }
 
 #[derive(Default)]
@@ -65,7 +67,11 @@ impl Settings {
         let spaces = of_ruff("indent-width").and_then(Item::as_integer).and_then(|count| u8::try_from(count).ok());
         let spaces = spaces.filter(|&count| count > 0);
         let target = of_ruff("target-version").or(of_pyproject("project.requires-python"));
+        let selections =
+            ["lint.select", "lint.extend-select", "select", "extend-select"].into_iter().filter_map(of_ruff);
+        let mut selected = selections.filter_map(Item::as_array).flatten().filter_map(|rule| rule.as_str());
         Self {
+            lints_async: selected.any(|rule| rule == "ALL" || rule.starts_with("ASYNC")),
             widths,
             quotes: ruff_quotes.or(black_quotes),
             indent_unit: if has_tabs { Some("\t".to_owned()) } else { spaces.map(|count| " ".repeat(count.into())) },

@@ -2,13 +2,15 @@
 
 use crate::finding::{Finding, Fix};
 use crate::python::model::Model;
-use crate::python::patch::free_name;
+use crate::python::patch::{Patch, free_name};
+use crate::python::planner::{Behaviour, Subject};
 use crate::python::rules::Context;
-use crate::python::sdk::Type;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
 pub const NOW_A_RESULT: &str = "`call_tool()` now gives a `CallToolResult`, where 1.x gave a list or a pair";
+const HELP: &str = "read its `content` and `structured_content`";
 const RUNNERS: [&str; 3] = ["run", "run_until_complete", "wait_for"];
 
 /// Which of the old shapes a caller got depended on the tool, so a function decides that at run time.
@@ -37,10 +39,30 @@ pub fn check(context: &Context) {
         for &(call, result) in in_one_file {
             let finding = match result == call {
                 true => Finding::undecided(Rule::CallToolResult, call.location(), NOW_A_RESULT),
-                false => Finding::error(Rule::CallToolResult, call.location(), NOW_A_RESULT)
-                    .fix(convert(context, result, first)),
+                false => Finding::error(Rule::CallToolResult, call.location(), NOW_A_RESULT).fix(with_helper(
+                    context,
+                    first,
+                    |patch, name| patch.wrap(result, format!("{name}("), ")"),
+                )),
             };
-            context.report(finding.help("read its `content` and `structured_content`"));
+            context.report(finding.help(HELP));
+        }
+    }
+    replace_support_helper(context);
+}
+
+/// The support module of the first release had this helper, as `legacy_result`.
+fn replace_support_helper(context: &Context) {
+    let model = context.model;
+    let is_of_support = |path: &str| path.strip_prefix(sdk::SUPPORT) == Some(".legacy_result");
+    let aliases =
+        model.named("legacy_result").filter(|&name| name.is(Kind::Alias) && model.paths(name).any(is_of_support));
+    for alias in aliases {
+        let Some(first) = alias.reads().min() else { continue };
+        for read in alias.reads() {
+            let finding = Finding::error(Rule::CallToolResult, read.location(), NOW_A_RESULT).help(HELP);
+            let fix = with_helper(context, first, |patch, name| patch.replace(read, name));
+            context.keep(Behaviour::LegacyResult, Subject::Import(read), finding.fix(fix));
         }
     }
 }
@@ -67,7 +89,7 @@ fn result_of<'a>(model: &Model<'a>, call: Node<'a>) -> Node<'a> {
 }
 
 /// `first` is the file's first call that needs the helper. Each fix defines it there alike, so it goes in once.
-fn convert<'a>(context: &Context<'a, '_>, result: Node<'a>, first: Node<'a>) -> Option<Fix> {
+fn with_helper<'a>(context: &Context<'a, '_>, first: Node<'a>, use_it: impl Fn(&mut Patch, &str)) -> Option<Fix> {
     let (mut patch, at) = (context.patch(), first.top_statement());
     let docstring = HELPER.lines().nth(1)?.trim();
     let is_helper =
@@ -81,7 +103,7 @@ fn convert<'a>(context: &Context<'a, '_>, result: Node<'a>, first: Node<'a>) -> 
             name
         }
     };
-    patch.wrap(result, format!("{name}("), ")");
+    use_it(&mut patch, &name);
     Some(patch.safe())
 }
 

@@ -12,11 +12,11 @@ pub mod overrides;
 pub mod repeated_apps;
 pub mod resources;
 pub mod results;
-pub mod run_overloads;
 pub mod serverless;
 pub mod settings;
 pub mod spans;
 mod template_values;
+pub mod type_errors;
 pub mod unpacked;
 pub mod version;
 

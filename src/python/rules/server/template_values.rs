@@ -47,18 +47,11 @@ fn text_values<'a>(model: &Model<'a>, handler: Node<'a>) -> Vec<Node<'a>> {
             continue;
         }
         for read in parameter.reads().filter(|read| read.reaching().contains(&parameter)) {
-            pending.extend(receiving_parameters(model, read));
+            pending.extend(model.receiving_parameters(read));
             values.push(read);
         }
     }
     values
-}
-
-/// The parameters of the project's functions that get this argument.
-fn receiving_parameters<'a>(model: &Model<'a>, argument: Node<'a>) -> Vec<Node<'a>> {
-    let Some(call) = argument.call_given() else { return Vec::new() };
-    let parameters = model.run_by(call).into_iter().flat_map(Node::parameters);
-    parameters.filter(|&parameter| model.passed_by(call, parameter) == Some(argument)).collect()
 }
 
 /// The largest expression that formats this value into a text.
@@ -91,7 +84,7 @@ fn is_requested<'a>(model: &Model<'a>, text: Node<'a>, depth: usize) -> bool {
         if argument.call_given().is_some_and(|call| model.types(call).iter().any(is_client)) {
             return !argument.parent().is(Kind::Keyword) || argument.parent().name() == "url";
         }
-        let mut reads = receiving_parameters(model, argument).into_iter().flat_map(Node::reads);
+        let mut reads = model.receiving_parameters(argument).into_iter().flat_map(Node::reads);
         depth > 0 && reads.any(|read| is_requested(model, text_around(read).unwrap_or(read), depth - 1))
     })
 }

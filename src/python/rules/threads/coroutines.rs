@@ -9,21 +9,29 @@ use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
 pub fn check<'a>(context: &Context<'a, '_>) {
-    let model = context.model;
-    let was_awaited = |handler: &&Handler| {
-        handler.server.of == Type::MCPServer && matches!(handler.kind, HandlerKind::Resource | HandlerKind::Prompt)
-    };
-    for handler in model.handlers().iter().filter(was_awaited) {
-        let function = registered_function(model, handler);
-        let coroutines = if function.is_async() { Vec::new() } else { returned_coroutines(model, handler, function) };
+    for handler in context.model.handlers().iter().filter(|handler| !handler.is_kept_on_loop) {
+        let coroutines = unawaited(context.model, handler);
         let Some(first) = coroutines.first() else { continue };
         let message = format!("this {} now gives the client a coroutine, which 1.x awaited", handler.kind.noun());
         let finding = Finding::error(Rule::UnawaitedResult, handler.site.location(), message)
             .label(first.location(), "not awaited")
             .help("register an `async def` that awaits it");
-        context
-            .report(finding.fix(await_results(context, handler, &coroutines).filter(|_| function == handler.function)));
+        context.report(finding.fix(await_results(context, handler, &coroutines)));
     }
+}
+
+/// The calls whose coroutine 1.x awaited for this handler.
+pub fn unawaited<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Vec<Node<'a>> {
+    if handler.server.of != Type::MCPServer || !matches!(handler.kind, HandlerKind::Resource | HandlerKind::Prompt) {
+        return Vec::new();
+    }
+    let function = registered_function(model, handler);
+    // A decorator that asks what it is given wraps only plain functions in a plain one.
+    let tells_apart = |outer: Node| outer.named_within("iscoroutinefunction").next().is_some();
+    if function.is_async() || function.function().is_some_and(tells_apart) {
+        return Vec::new();
+    }
+    returned_coroutines(model, handler, function)
 }
 
 /// What the server calls: the wrapper that a decorator of the project made, or else the handler itself.

@@ -106,7 +106,8 @@ impl<'a> Decorator<'a> {
 /// May the site register an `async def` too? Only the plain name of one function is known not to.
 fn may_be_async<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
     let names_function = model.definitions(handler.site) == [handler.function] || handler.site == handler.function;
-    handler.site.role() != Role::Decorator && (handler.is_guessed || !names_function)
+    let is_given_by_expression = handler.site.role() != Role::Decorator;
+    handler.function.is_async() || is_given_by_expression && (handler.is_guessed || !names_function)
 }
 
 /// Does this call or decorator hand each call of a function to the event loop?

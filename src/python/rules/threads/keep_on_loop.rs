@@ -7,6 +7,7 @@ use crate::python::model::{Handler, HandlerKind, Model};
 use crate::python::patch::{Patch, free_name, reindented};
 use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
+use crate::python::tidy::Settings;
 
 /// With more coroutines than this, a decorator that they share makes the shorter diff.
 const MOST_COROUTINES: usize = 3;
@@ -30,7 +31,13 @@ enum Form {
 
 /// A patch for each of these handlers.
 pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Option<Patch<'a, 'm>>> {
-    let plan = |handler| (handler, plainest_form(model, handler), Home::of(model, handler));
+    let Some(first) = handlers.first() else { return Vec::new() };
+    // ruff can be set to refuse a blocking call in an `async def`.
+    let may_block_in_async = !first.site.file.path().parent().is_some_and(|folder| Settings::of(folder).lints_async);
+    let plan = |handler| {
+        let form = plainest_form(model, handler, may_block_in_async);
+        (handler, form, Home::of(model, handler))
+    };
     let plans: Vec<_> = handlers.iter().map(plan).collect();
     let mut wrapped: BTreeMap<Home, Vec<_>> = BTreeMap::new();
     for &(handler, form, home) in plans.iter().filter(|(_, form, _)| matches!(form, Form::Coroutine | Form::Decorator))
@@ -49,7 +56,10 @@ pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Op
             _ if form == Form::Keyword => patch.add_keyword(handler, "run_in_thread=False")?,
             _ if form == Form::Async => make_async(&mut patch, handler.function),
             Some(decorator) => decorator.as_ref()?.apply(&mut patch, handler)?,
-            None => add_coroutine(&mut patch, handler)?,
+            None => return add_coroutine(&mut patch, handler).map(|()| patch),
+        }
+        if handler.is_kept_on_loop {
+            remove_support_wrapper(&mut patch, handler.registration);
         }
         Some(patch)
     };
@@ -58,7 +68,7 @@ pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Op
 
 /// Can the handler become `async def`, with no caller the wiser?
 pub fn can_be_async<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
-    plainest_form(model, handler) == Form::Async
+    plainest_form(model, handler, true) == Form::Async
 }
 
 fn takes_keyword(handler: &Handler) -> bool {
@@ -71,21 +81,24 @@ fn takes_keyword(handler: &Handler) -> bool {
         && registration.callee_name() != "add_tool"
 }
 
-fn plainest_form<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Form {
+fn plainest_form<'a>(model: &Model<'a>, handler: &Handler<'a>, may_become_async: bool) -> Form {
     let function = handler.function;
     let registrations = model.handlers_of(function);
     let is_registration = |node| registrations.iter().any(|registration| registration.site == node);
     let is_plain = function.is(Kind::Function)
+        && !function.is_async()
         && !handler.is_guessed
         && registrations.iter().all(is_registered_directly)
         && function.decorators().all(is_registration)
         && !function.executed().any(|node| node.is(Kind::Yield))
         && !model.may_be_taken_from_server(function);
+    let is_only_called_by_server =
+        || model.references(function).into_iter().all(is_registration) && !model.may_have_unseen_uses(function);
     if takes_keyword(handler) {
         Form::Keyword
     } else if !is_plain {
         Form::Decorator
-    } else if model.references(function).into_iter().all(is_registration) && !model.may_have_unseen_uses(function) {
+    } else if may_become_async && is_only_called_by_server() {
         Form::Async
     } else if registrations.len() == 1 && can_move(handler) {
         Form::Coroutine
@@ -112,6 +125,11 @@ fn is_registered_directly(handler: &Handler) -> bool {
     };
     let is_named = site.role() == Role::Decorator || site.name() == handler.function.name();
     is_applied_at_once && is_named && site.file.path() == handler.function.file.path()
+}
+
+/// Turns `on_event_loop(mcp.tool())` into `mcp.tool()`.
+fn remove_support_wrapper(patch: &mut Patch, registration: Node) {
+    patch.replace(registration.parent(), registration.text());
 }
 
 pub fn make_async(patch: &mut Patch, function: Node) {

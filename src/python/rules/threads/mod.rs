@@ -17,11 +17,14 @@ use super::Context;
 use crate::finding::{Finding, Safety, Severity};
 use crate::python::model::{Handler, HandlerKind, Link, Model};
 use crate::python::patch::Patch;
+use crate::python::planner::{Behaviour, Subject};
 use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 use hazards::{Cause, Hazard};
 use sharing::Sharing;
+
+const HELP: &str = "make it `async def`, so that it runs on the event loop, one call at a time";
 
 /// The servers of one class, whose `def` handlers run on worker threads.
 #[derive(Clone, Copy)]
@@ -38,13 +41,34 @@ pub fn check(context: &Context) {
 
 pub fn check_servers(context: &Context, servers: Servers) {
     let mut endangered = endangered_handlers(context.model, servers);
-    endangered.sort_by_key(|(handler, _)| handler.site);
+    endangered.sort_by_key(|(handler, _)| (handler.site, handler.is_guessed));
     // A site that registers several functions is fixed once.
     endangered.dedup_by_key(|(handler, _)| handler.site);
-    let handlers: Vec<_> = endangered.iter().map(|&(handler, _)| handler).collect();
-    for ((handler, hazard), patch) in endangered.iter().zip(keep_on_loop::patches(context.model, &handlers)) {
+    let supported = supported_handlers(context.model, servers);
+    let handlers: Vec<_> = endangered.iter().map(|&(handler, _)| handler).chain(supported.iter().copied()).collect();
+    let mut patches = keep_on_loop::patches(context.model, &handlers).into_iter();
+    for ((handler, hazard), patch) in endangered.iter().zip(&mut patches) {
         context.report(finding(servers, handler, hazard, patch));
     }
+    for (handler, patch) in supported.iter().zip(patches) {
+        let Some(wrapper) = handler.registration.parent().callee() else { continue };
+        let message = "without `on_event_loop`, this handler runs on a worker thread";
+        let finding = Finding::error(Rule::SharedState, wrapper.location(), message).help(HELP);
+        context.keep(Behaviour::OnEventLoop, Subject::Import(wrapper), finding.fix(patch.map(Patch::safe)));
+    }
+}
+
+/// The handlers that are registered through the support module's `on_event_loop`, one for each site.
+fn supported_handlers<'a>(model: &Model<'a>, servers: Servers) -> Vec<Handler<'a>> {
+    let unknown = model.unknown_handlers().iter().map(|&handler| Handler { is_guessed: true, ..handler });
+    let all = model.handlers().iter().copied().chain(unknown);
+    let mut supported: Vec<_> =
+        all.filter(|handler| handler.is_kept_on_loop && handler.server.of == servers.of).collect();
+    // That function also awaits what a handler returns.
+    supported.retain(|handler| coroutines::unawaited(model, handler).is_empty());
+    supported.sort_by_key(|handler| (handler.site, handler.function.is_async()));
+    supported.dedup_by_key(|handler| handler.site);
+    supported
 }
 
 fn endangered_handlers<'a>(model: &Model<'a>, servers: Servers) -> Vec<(Handler<'a>, Hazard<'a>)> {
@@ -80,8 +104,12 @@ fn runs_on_thread<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
     let is_made_async = !wrappers.is_empty() && wrappers.iter().all(|wrapper| wrapper.is_async());
     let wrapping_call = handler.site.only(Kind::Call).filter(|call| call.role() != Role::Decorator);
     let mut wrapping = outermost_decorator(handler).into_iter().chain(wrapping_call);
+    // A guessed handler may be what a known wrapper calls, and the server then runs that wrapper.
+    let given = model.values(handler.site.parent_as(Role::Decorator).unwrap_or(handler.site));
+    let is_given_async = !given.is_empty() && given.iter().all(|value| value.function().is_some_and(Node::is_async));
     handler.kind != HandlerKind::Completion
         && !handler.function.is_async()
+        && !is_given_async
         && !is_made_async
         && handler.registration.keyword("run_in_thread").is_none()
         && !handler.is_kept_on_loop
@@ -90,8 +118,10 @@ fn runs_on_thread<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
 
 /// The server is given what the decorators below its own have made of the function.
 fn outermost_decorator<'a>(handler: &Handler<'a>) -> Option<Node<'a>> {
-    let is_below_site = |&decorator: &Node<'a>| handler.site.role() != Role::Decorator || decorator > handler.site;
-    handler.function.decorators().find(is_below_site)
+    match handler.site.role() {
+        Role::Decorator => handler.site.next_sibling().filter(|next| next.role() == Role::Decorator),
+        _ => handler.function.decorators().next(),
+    }
 }
 
 /// The functions of the project that the outermost decorator may put in the handler's place.
@@ -149,5 +179,5 @@ fn finding<'a>(servers: Servers, handler: &Handler<'a>, hazard: &Hazard<'a>, pat
     if let Some(state) = hazard.state.filter(|&state| state != hazard.site) {
         finding = finding.label(state.name_location(), "made here");
     }
-    finding.help("make it `async def`, so that it runs on the event loop, one call at a time").fix(fix)
+    finding.help(HELP).fix(fix)
 }

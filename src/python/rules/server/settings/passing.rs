@@ -4,7 +4,7 @@ use super::table::Setting;
 use crate::python::model::{Serving, Transport};
 use crate::python::patch::{List, Patch, free_name, indent_unit, quoted, reindented};
 use crate::python::sdk::Type;
-use crate::python::syntax::{Kind, Node};
+use crate::python::syntax::Kind;
 
 /// Each setting with the expression for it, whose later lines are not indented.
 pub type Arguments = Vec<(&'static Setting, String)>;

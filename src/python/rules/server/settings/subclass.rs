@@ -2,32 +2,29 @@
 
 use super::super::old_defaults::FIRST_MINOR_WITH_HOST_CHECK;
 use super::host_check::Pin;
-use super::mount_path;
 use super::table::{SETTINGS, Setting};
 use super::uses::Uses;
+use super::{mount_path, values};
 use crate::finding::Fix;
-use crate::python::model::{Access, Transport};
-use crate::python::patch::{List, Patch, Subclass, free_name, reindented};
+use crate::python::model::{Access, Model, Transport};
+use crate::python::patch::{List, Patch, Subclass, reindented};
 use crate::python::rules::Context;
+use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node};
 
-const SETTINGS_CLASS: &str = "class $settings(@{mcp.server.mcpserver.server.Settings}[@{typing.Any}]):";
-const SERVER_CLASS: &str = r#"class $server($base):
+const CLASS: &str = r#"class $server($base):
     """Serves with the HTTP settings that it holds. By itself, the SDK keeps none."""
 
-    settings: $settings
+    settings: @{typing.Any}
 
-    def __init__(self, *args: @{typing.Any}, **options: @{typing.Any}) -> None:
-        http = $settings.model_fields.keys() - @{mcp.server.mcpserver.server.Settings}.model_fields.keys()
-        given = {name: options.pop(name) for name in http & options.keys()}
-        super().__init__(*args, **options)
-        self.settings = $settings(**dict(self.settings), **given)"#;
+    def __init__(self, *args: @{typing.Any}, $parameters, **options: @{typing.Any}) -> None:
+        super().__init__(*args, **options)$host_check
+        self.settings = @{types.SimpleNamespace}(**dict(self.settings), $fields)"#;
 
 const DECIDE_HOST_CHECK: &str = r#"
-        # The `Host` check depends on the first host, and not on one that is set later.
-        is_local = self.settings.host in ("127.0.0.1", "localhost", "::1")
-        if is_local and self.settings.transport_security is None:
-            self.settings.transport_security = $loopback"#;
+        # The `Host` check depends on this host, and not on one that is set later.
+        if transport_security is None and host in ("127.0.0.1", "localhost", "::1"):
+            transport_security = $loopback"#;
 const APPLY_HOST_CHECK: &str = r#"
         unchecked = $off
         options["transport_security"] = self.settings.transport_security or unchecked"#;
@@ -35,6 +32,11 @@ const APPLY_HOST_CHECK: &str = r#"
 const BUILD: &str = "
 
     def $build(self, $parameters**options: @{typing.Any}) -> @{starlette.applications.Starlette}:$updates";
+const UPDATE: &str = r#"
+        options["$name"] = self.settings.$name"#;
+const UPDATE_EACH: &str = "
+        for name in ($names):
+            options[name] = getattr(self.settings, name)";
 const PLAIN_RESULT: &str = "
         return super().$build(**options)";
 const MOUNTED_RESULT: &str = r#"
@@ -51,15 +53,24 @@ const RUN: &str = "
 
     async def $run(self, **options: @{typing.Any}) -> None:$defaults
         await super().$run(**options)";
+const DEFAULT: &str = r#"
+        options.setdefault("$name", self.settings.$name)"#;
 
+/// Each transport, with the methods that build its app and that serve it.
 const METHODS: [(Transport, &str, &str); 2] = [
     (Transport::StreamableHttp, "streamable_http_app", "run_streamable_http_async"),
     (Transport::Sse, "sse_app", "run_sse_async"),
 ];
+/// With more settings than this, a loop passes them on.
+const MOST_UPDATES: usize = 4;
+/// The methods of a pydantic model, which the subclass's `settings` is not.
+const MODEL_METHODS: [&str; 5] = ["dict", "json", "model_copy", "model_dump", "model_dump_json"];
 
 /// What the subclass must hold and do for the servers that will be built from it.
 struct Shape {
     settings: Vec<&'static Setting>,
+    /// The settings that may be given as text, which the 1.x constructor converted.
+    converted: Vec<&'static str>,
     transports: Vec<Transport>,
     has_mount_path: bool,
     /// `host` or `transport_security` may change after the constructor has run.
@@ -67,16 +78,18 @@ struct Shape {
 }
 
 pub fn keep<'a>(context: &Context<'a, '_>, servers: &[&Uses<'a, '_>]) -> Option<Fix> {
-    let (shape, mut patch) = (Shape::of(context, servers), context.patch());
-    for argument in servers.iter().flat_map(|uses| &uses.mount_paths) {
-        set_before_running(&mut patch, *argument)?;
+    let (model, mut patch) = (context.model, context.patch());
+    if MODEL_METHODS.iter().any(|method| !model.method_calls(Type::Settings, method).is_empty()) {
+        return None;
     }
-    let bases = servers.iter().flat_map(|uses| context.model.server_class_names(uses.server()));
+    for &argument in servers.iter().flat_map(|uses| &uses.mount_paths) {
+        set_before_running(&mut patch, argument)?;
+    }
+    let shape = Shape::of(context, servers);
+    let bases = servers.iter().flat_map(|uses| model.server_class_names(uses.server())).collect();
     let adds_members = servers.iter().any(|uses| !uses.accesses.is_empty());
-    patch.derive_server(
-        bases.collect(),
-        &Subclass { name: "HttpServer", adds_members, templates: &|at| shape.templates(at) },
-    )?;
+    let subclass = Subclass { name: "HttpServer", adds_members, templates: &|at| vec![shape.template(at)] };
+    patch.derive_server(bases, &subclass)?;
     Some(patch.safe())
 }
 
@@ -92,64 +105,81 @@ fn set_before_running<'a>(patch: &mut Patch<'a, '_>, argument: Node<'a>) -> Opti
     patch.insert_before(statement, &format!("{}.settings.mount_path = {prefix}", server.text()))
 }
 
+fn may_change_host_check(uses: &Uses) -> bool {
+    let sets_host = |access: &Access| access.name == "host" && (access.node.is_stored() || access.is_by_string());
+    uses.unknown.is_some() || uses.is_accessed("transport_security") || uses.accesses.iter().any(sets_host)
+}
+
+fn may_be_given_as_text<'a>(model: &Model<'a>, uses: &Uses<'a, '_>, setting: &Setting) -> bool {
+    let is_out_of_sight = uses.unknown.is_some() || uses.unpacked.iter().any(|&(name, _)| name == setting.name);
+    is_out_of_sight || uses.given(setting.name).is_some_and(|value| values::needs_conversion(model, setting, value))
+}
+
 impl Shape {
     fn of<'a>(context: &Context<'a, '_>, servers: &[&Uses<'a, '_>]) -> Self {
-        let may_change = |uses: &Uses| {
-            let sets_host =
-                |access: &Access| access.name == "host" && (access.node.is_stored() || access.is_by_string());
-            uses.unknown.is_some() || uses.is_accessed("transport_security") || uses.accesses.iter().any(sets_host)
+        let of_any = |is_so: &dyn Fn(&Uses<'a, '_>) -> bool| servers.iter().any(|uses| is_so(uses));
+        let had_host_check = !context.origin.ran_before(FIRST_MINOR_WITH_HOST_CHECK);
+        let pins_host_check = had_host_check && of_any(&|uses| may_change_host_check(uses));
+        let is_used = |setting: &&Setting| {
+            pins_host_check && decides_host_check(setting) || of_any(&|uses| uses.may_use(setting.name))
         };
-        let pins_host_check =
-            !context.origin.ran_before(FIRST_MINOR_WITH_HOST_CHECK) && servers.iter().any(|uses| may_change(uses));
-        let is_used = |name: &str, uses: &Uses| {
-            uses.unknown.is_some()
-                || uses.given(name).is_some()
-                || uses.is_accessed(name)
-                || uses.unpacked.iter().any(|&(unpacked, _)| unpacked == name)
-                || pins_host_check && ["host", "transport_security"].contains(&name)
-        };
-        let may_serve = |transport: &Transport, uses: &Uses| {
-            uses.is_served_unseen || uses.over_http.iter().any(|serving| serving.transports.contains(transport))
-        };
+        let is_converted = |setting: &&Setting| of_any(&|uses| may_be_given_as_text(context.model, uses, setting));
         let transports = METHODS.into_iter().map(|(transport, ..)| transport);
         Self {
-            settings: SETTINGS
-                .iter()
-                .filter(|setting| servers.iter().any(|uses| is_used(setting.name, uses)))
-                .collect(),
-            transports: transports.filter(|transport| servers.iter().any(|uses| may_serve(transport, uses))).collect(),
-            has_mount_path: servers.iter().any(|uses| !uses.mount_paths.is_empty() || uses.unknown.is_some()),
+            settings: SETTINGS.iter().filter(is_used).collect(),
+            converted: SETTINGS.iter().filter(is_converted).map(|setting| setting.name).collect(),
+            transports: transports.filter(|&transport| of_any(&|uses| uses.may_be_served_on(transport))).collect(),
+            has_mount_path: of_any(&|uses| !uses.mount_paths.is_empty() || uses.unknown.is_some()),
             pins_host_check,
         }
     }
 
-    fn templates(&self, at: Node) -> Vec<String> {
-        let field =
-            |setting: &&Setting| format!("\n    {}: {} = {}", setting.name, setting.annotation, setting.default(at));
-        let mut fields: String = self.settings.iter().map(field).collect();
+    fn template(&self, at: Node) -> String {
+        let (mut parameters, mut fields) = (Vec::new(), Vec::new());
+        for setting in &self.settings {
+            parameters.push(format!("{}: {} = {}", setting.name, setting.annotation, setting.default(at)));
+            fields.push(format!("{}={}", setting.name, self.stored_value(setting)));
+        }
         if self.has_mount_path {
-            fields += "\n    mount_path: str | None = \"/\"";
+            parameters.push(r#"mount_path: str = "/""#.to_owned());
+            fields.push("mount_path=mount_path".to_owned());
         }
-        let mut code = SERVER_CLASS.to_owned();
-        if self.pins_host_check {
-            code += &DECIDE_HOST_CHECK.replace("$loopback", &Pin::Loopback.template().replace('\n', "\n            "));
-        }
+        let loopback = Pin::Loopback.template().replace('\n', "\n            ");
+        let host_check =
+            if self.pins_host_check { DECIDE_HOST_CHECK.replace("$loopback", &loopback) } else { String::new() };
+        let mut code = CLASS.replace("$parameters", &parameters.join(", ")).replace("$fields", &fields.join(", "));
+        code = code.replace("$host_check", &host_check);
         for (transport, build, run) in METHODS.into_iter().filter(|(transport, ..)| self.transports.contains(transport))
         {
             code += &self.build_method(transport).replace("$build", build);
             code += &self.run_method().replace("$run", run);
         }
-        let settings_class = free_name(at, "HttpSettings");
-        Vec::from([SETTINGS_CLASS.to_owned() + &fields, code].map(|text| text.replace("$settings", &settings_class)))
+        code
+    }
+
+    fn stored_value(&self, setting: &Setting) -> String {
+        let name = setting.name;
+        match setting.annotation {
+            _ if !self.converted.contains(&name) => name.to_owned(),
+            "int" => format!("int({name})"),
+            "bool" => format!("@{{pydantic.TypeAdapter}}(bool).validate_python({name})"),
+            optional => match optional.strip_suffix(" | None").filter(|number| ["int", "float"].contains(number)) {
+                Some(number) => format!("None if {name} is None else {number}({name})"),
+                None => name.to_owned(),
+            },
+        }
     }
 
     fn build_method(&self, transport: Transport) -> String {
         let is_passed_as_it_is = |setting: &&&Setting| {
-            let is_pinned = self.pins_host_check && ["host", "transport_security"].contains(&setting.name);
+            let is_pinned = self.pins_host_check && decides_host_check(setting);
             setting.is_taken_by(transport) && !setting.is_for_listening && !is_pinned
         };
-        let update = |setting: &&Setting| format!("\n        options[\"{0}\"] = self.settings.{0}", setting.name);
-        let mut updates: String = self.settings.iter().filter(is_passed_as_it_is).map(update).collect();
+        let names: Vec<_> = self.settings.iter().filter(is_passed_as_it_is).map(|setting| setting.name).collect();
+        let mut updates = match names.len() > MOST_UPDATES {
+            true => UPDATE_EACH.replace("$names", &format!("\"{}\"", names.join("\", \""))),
+            false => names.iter().map(|name| UPDATE.replace("$name", name)).collect(),
+        };
         if self.pins_host_check {
             updates += &APPLY_HOST_CHECK.replace("$off", Pin::Off.template());
         }
@@ -163,11 +193,11 @@ impl Shape {
 
     fn run_method(&self) -> String {
         let address = self.settings.iter().filter(|setting| ["host", "port"].contains(&setting.name));
-        let default =
-            |setting: &&Setting| format!("\n        options.setdefault(\"{0}\", self.settings.{0})", setting.name);
-        match address.map(default).collect::<String>() {
-            defaults if defaults.is_empty() => defaults,
-            defaults => RUN.replace("$defaults", &defaults),
-        }
+        let defaults: String = address.map(|setting| DEFAULT.replace("$name", setting.name)).collect();
+        if defaults.is_empty() { defaults } else { RUN.replace("$defaults", &defaults) }
     }
+}
+
+fn decides_host_check(setting: &Setting) -> bool {
+    ["host", "transport_security"].contains(&setting.name)
 }

@@ -4,7 +4,7 @@ use super::super::mocks;
 use super::super::unpacked::Unpacked;
 use super::mount_path;
 use super::table::ServerClass;
-use crate::python::model::{Access, Instance, Model, Serving, Value};
+use crate::python::model::{Access, Instance, Model, Serving, Transport};
 use crate::python::patch::List;
 use crate::python::sdk::Type;
 use crate::python::syntax::Node;
@@ -63,8 +63,8 @@ impl<'a, 'm> Uses<'a, 'm> {
         project: &ProjectUses<'a>,
     ) -> Self {
         let server = Instance { of: class.of, origin: Some(construction) };
-        let declared = own_settings_class(model, construction);
-        let is_declared = |name: &str| declared.is_some_and(|own| own.bindings(name).next().is_some());
+        let declared = constructor_with_settings(model, construction);
+        let is_declared = |name: &str| declared.is_some_and(|own| own.parameters().any(|given| given.name() == name));
         let is_lost = |name: &str| class.has_setting(name) && !is_declared(name);
         let is_lost_mount_path = |name: &str| name == mount_path::NAME && !is_declared(name);
         let is_about_server = |object| {
@@ -156,6 +156,15 @@ impl<'a, 'm> Uses<'a, 'm> {
         self.accesses.iter().any(|access| access.name == name)
     }
 
+    pub fn may_use(&self, name: &str) -> bool {
+        let is_unpacked = self.unpacked.iter().any(|&(unpacked, _)| unpacked == name);
+        self.unknown.is_some() || self.given(name).is_some() || self.is_accessed(name) || is_unpacked
+    }
+
+    pub fn may_be_served_on(&self, transport: Transport) -> bool {
+        self.is_served_unseen || self.over_http.iter().any(|serving| serving.transports.contains(&transport))
+    }
+
     /// Has one of the given keywords a comment?
     pub fn has_comments(&self) -> bool {
         let list = List::of(self.construction);
@@ -179,13 +188,10 @@ fn untraced_accesses<'a>(model: &Model<'a>) -> impl Iterator<Item = Access<'a>> 
     model.named("settings").filter(is_of_server).filter_map(Node::attribute).filter_map(Access::of)
 }
 
-/// For `super().__init__(...)` in a subclass that declares its own class of `settings`, that class.
-fn own_settings_class<'a>(model: &Model<'a>, construction: Node<'a>) -> Option<Node<'a>> {
+/// For `super().__init__(...)` in a subclass that makes its own `settings`, the `__init__` that does so.
+fn constructor_with_settings<'a>(model: &Model<'a>, construction: Node<'a>) -> Option<Node<'a>> {
     let server_class = construction.function()?.class().filter(|_| construction.callee_name() == "__init__")?;
     let classes = model.subclasses(server_class).chain([server_class]);
-    let declarations = classes.flat_map(|class| class.bindings("settings"));
-    declarations.flat_map(|declaration| model.values(declaration)).find_map(|value| match *value {
-        Value::Object { class, .. } => Some(class),
-        _ => None,
-    })
+    let mut stores = classes.flat_map(|class| model.attribute_bindings(class, "settings"));
+    stores.find_map(|store| store.function().filter(|method| method.name() == "__init__"))
 }

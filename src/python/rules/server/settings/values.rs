@@ -32,12 +32,17 @@ fn is_settled<'a>(name: Node<'a>, value: Node<'a>) -> bool {
     name.variable().all(|binding| if binding.owner() == value.owner() { binding < value } else { is_bound_once })
 }
 
-/// The constructor turned strings into numbers and booleans. `None` if that cannot be written simply.
+/// May this value be text where the setting is not? The 1.x constructor converted that.
+pub fn needs_conversion<'a>(model: &Model<'a>, setting: &Setting, value: Node<'a>) -> bool {
+    if setting.annotation == "int" { !is_integer(model, value) } else { !setting.is_text() && is_text(model, value) }
+}
+
+/// The value as the constructor converted it. `None` if that cannot be written simply.
 pub fn coerced<'a>(model: &Model<'a>, setting: &Setting, value: Node<'a>) -> Option<String> {
-    if setting.annotation == "int" && !is_integer(model, value) {
-        return Some(format!("int({})", reindented(value)));
+    if !needs_conversion(model, setting, value) {
+        return Some(reindented(value));
     }
-    (setting.is_text() || !is_text(model, value)).then(|| reindented(value))
+    (setting.annotation == "int").then(|| format!("int({})", reindented(value)))
 }
 
 fn is_text<'a>(model: &Model<'a>, value: Node<'a>) -> bool {

@@ -7,7 +7,7 @@ tides = FastMCP("tides")
 
 
 def from_environment():
-    tides.run(transport=os.environ["TRANSPORT"])  # type: ignore[arg-type]  #~ stale-type-ignore
+    tides.run(transport=os.environ["TRANSPORT"])  # type: ignore[arg-type]  #~ new-type-error
 
 
 def listed(transport: Literal["stdio", "http"]):

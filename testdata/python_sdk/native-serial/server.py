@@ -1,0 +1,5 @@
+import handlers
+from app import tides
+
+assert handlers.CHECKS
+tides.run()

@@ -1,0 +1,6 @@
+NAMES = ["height"]
+asked = []
+
+
+def height():
+    asked.append("height")

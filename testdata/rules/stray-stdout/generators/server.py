@@ -1,0 +1,5 @@
+from mcp.server.fastmcp import FastMCP
+
+print(port for port in ("Brest", "Cork"))  #~ stray-stdout
+print([port for port in ("Brest", "Cork")])  #~ stray-stdout
+FastMCP("tides").run()
