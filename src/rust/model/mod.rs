@@ -3,6 +3,7 @@
 mod borrows;
 mod calls;
 mod file;
+mod globs;
 mod handlers;
 mod modules;
 mod resolve;

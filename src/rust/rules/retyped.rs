@@ -4,6 +4,7 @@ use super::member::{assigned_value, error};
 use super::place::declared_at;
 use super::value;
 use crate::finding::{Edit, Finding};
+use crate::protocol::VERSION;
 use crate::rust::model::Model;
 use crate::rust::patch::layout;
 use crate::rust::rules::Context;
@@ -75,8 +76,8 @@ fn optional_server_info<'a>(model: &Model<'a>, access: Node<'a>) -> Option<Findi
     // A client that shakes hands, as all old code does, is always told the server's name.
     let mut edits = layout::suffixed(access, ".as_ref().expect(\"the handshake names the server\")");
     edits.extend(user.child(AMP).map(|borrow| borrow.location().delete()));
-    let help = "a 2026-07-28 server need not say who it is; write `server_info.as_ref()` and handle `None`";
-    Some(error(access, "a peer's `server_info` is now an `Option`", help, is_read.then_some(edits)))
+    let help = format!("a {VERSION} server need not say who it is; write `server_info.as_ref()` and handle `None`");
+    Some(error(access, "a peer's `server_info` is now an `Option`", &help, is_read.then_some(edits)))
 }
 
 /// In 0.4 and 0.5, the content of a result was an `Option`.
