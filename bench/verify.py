@@ -65,7 +65,7 @@ def lay_out(server: Server, release: object) -> Path:
     shutil.rmtree(project, ignore_errors=True)
     home.mkdir(parents=True, exist_ok=True)
     (home / "release.json").write_text(json.dumps([release]))
-    shutil.copytree(corpus.fetch([home / "release.json"], CACHE)[0], project)
+    shutil.copytree(corpus.fetch([home / "release.json"], CACHE, ["python", "rust"])[0], project)
     # Makes it a repository of its own, and no part of this one.
     subprocess.run(["git", "init", "--quiet", project], check=True)
     entry_points = configparser.ConfigParser()
