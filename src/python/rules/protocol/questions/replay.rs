@@ -6,7 +6,7 @@ use super::plan::Askers;
 use super::{Obstacle, REPLICA_NOTE, home, paths, refuse};
 use crate::finding::{Fix, Safety};
 use crate::python::model::Model;
-use crate::python::patch::Patch;
+use crate::python::patch::{List, Patch};
 use crate::python::rules::Context;
 use crate::python::syntax::{Kind, Node};
 
@@ -73,8 +73,7 @@ pub fn fix<'a>(
     let (model, mut patch, method) = (context.model, context.patch(), question.method);
     let handlers = paths::repeatable_handlers(model, askers, method.node)?;
     let call = method.node.parent();
-    let is_spelled_plainly = method.node.is(Kind::Attribute) && method.object.start() == call.start();
-    refuse((!is_spelled_plainly).then_some(call), "write this as `ctx.elicit(...)`, then run `--fix` again")?;
+    refuse(method.is_by_string().then_some(call), "write this as `ctx.elicit(...)`, then run `--fix` again")?;
 
     let users: Vec<_> = handlers.iter().copied().chain([call]).collect();
     let home = home::choose(model, all, &users)
@@ -84,8 +83,8 @@ pub fn fix<'a>(
             .ok_or(Obstacle::new(call, "the functions that this needs have no place in the file"))?;
     }
     let asker = home::import(&mut patch, call, home, ASKER);
-    patch.add(call.location().insert_before(format!("{asker}(")));
-    patch.add(call.file.source.at(method.object.end()..call.name_location().range.start + 1).replace(", "));
+    patch.replace(method.node, asker);
+    patch.add(List::of(call).insert(0, method.object.text()).edit());
     for handler in handlers.into_iter().filter(|handler| !handler.decorators().any(is_decorator)) {
         let decorator = home::import(&mut patch, handler, home, DECORATOR);
         decorate(&mut patch, handler, &decorator);

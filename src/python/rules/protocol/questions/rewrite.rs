@@ -116,7 +116,7 @@ impl<'a> Rewrite<'a, '_> {
                     .iter()
                     .filter_map(|&parameter| Some((parameter, model.passed_by(call, parameter)?)))
                     .collect();
-                let question = spelling::twin_call(call, &twin, &given);
+                let question = spelling::twin_call(&twin, &given);
                 (helper.shape.given(model, call), given.into_iter().map(|(_, argument)| argument).collect(), question)
             }
             (None, asked) => {

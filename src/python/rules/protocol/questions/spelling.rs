@@ -4,11 +4,10 @@ use super::Obstacle;
 use super::find::Topic;
 use crate::finding::{Edit, Location};
 use crate::python::model::{Model, Value};
-use crate::python::patch::{List, Patch, indent_unit};
+use crate::python::patch::{List, Patch};
 use crate::python::syntax::{Kind, Node, Passing, Role};
 
 const MARKERS: &str = "mcp.server.mcpserver";
-const WIDTH: usize = 88;
 
 /// What a question asks for.
 #[derive(Clone, Copy)]
@@ -153,14 +152,7 @@ pub fn placed<'a>(
 }
 
 pub fn definition(function: Node, name: &str, parameters: &[String], returns: &str, body: &str) -> String {
-    let (outer, unit) = (function.indentation(), indent_unit(function));
-    let header = |parameters: String| format!("{outer}async def {name}({parameters}) -> {returns}:\n");
-    let flat = header(parameters.join(", "));
-    if flat.chars().count() <= WIDTH + 1 || parameters.is_empty() {
-        return flat + body;
-    }
-    let lines: String = parameters.iter().map(|parameter| format!("{outer}{unit}{parameter},\n")).collect();
-    header(format!("\n{lines}{outer}")) + body
+    format!("{}async def {name}({}) -> {returns}:\n{body}", function.indentation(), parameters.join(", "))
 }
 
 /// A parameter for a resolver, without what only describes it to the model.
@@ -224,7 +216,7 @@ pub fn twin_at<'a>(
     spelled.ok_or(Obstacle::new(callee, "import this helper from the module that defines it, then run `--fix` again"))
 }
 
-pub fn twin_call(call: Node, twin: &str, given: &[(Node, Node)]) -> String {
+pub fn twin_call(twin: &str, given: &[(Node, Node)]) -> String {
     let spelled = |(parameter, argument): &(Node, Node)| {
         let (open, close) =
             if matches!(argument.kind(), Kind::Walrus | Kind::Tuple) && !argument.text().starts_with('(') {
@@ -234,11 +226,5 @@ pub fn twin_call(call: Node, twin: &str, given: &[(Node, Node)]) -> String {
             };
         format!("{}={open}{}{close}", parameter.name(), argument.text())
     };
-    let (arguments, outer) = (given.iter().map(spelled).collect::<Vec<_>>(), call.statement().indentation());
-    let flat = format!("await {twin}({})", arguments.join(", "));
-    if !flat.contains('\n') && outer.len() + "return ".len() + flat.chars().count() <= WIDTH {
-        return flat;
-    }
-    let lines: String = arguments.iter().map(|argument| format!("{outer}{}{argument},\n", indent_unit(call))).collect();
-    format!("await {twin}(\n{lines}{outer})")
+    format!("await {twin}({})", Vec::from_iter(given.iter().map(spelled)).join(", "))
 }
