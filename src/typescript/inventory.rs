@@ -25,7 +25,7 @@ pub fn take(model: &Model) -> Option<Inventory> {
         |method| [Sdk::Server, Sdk::McpServer].iter().any(|&kind| model.method_calls(kind, method).next().is_some());
     Some(Inventory {
         sdk: entry.map(|entry| entry.name.as_str()).or(imported)?.to_owned(),
-        requirement: entry.map(|entry| entry.range.clone()),
+        requirement: entry.and_then(|entry| entry.shown_range()).map(str::to_owned),
         transports: transports.into_iter().flatten().collect(),
         tools: count(Offer::Tool),
         resources: count(Offer::Resource),

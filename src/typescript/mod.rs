@@ -24,7 +24,7 @@ use crate::source::json::parse_json;
 use crate::tree::{Cache, Tree};
 pub use language::TypeScriptLanguage;
 use model::Model;
-use package::Packages;
+use package::{Entry, Packages};
 use syntax::{File, is_code};
 
 #[derive(Default)]
@@ -53,7 +53,7 @@ impl Checker for TypeScriptChecker {
         let old_import = imports.find(|import| import.module().contains(sdk::OLD));
         if let Some(import) = old_import.filter(|_| self.old_version.is_none()) {
             let declared = packages.declaration(import.specifier.file.path(), sdk::OLD);
-            self.old_version = Some(declared.map_or("1", |entry| &entry.range).to_owned());
+            self.old_version = Some(declared.and_then(Entry::shown_range).unwrap_or("1").to_owned());
         }
         let model = Model::new(project, &packages, &loaded, self.old_version.is_some());
         let mut findings = rules::check(&model);

@@ -122,6 +122,11 @@ impl Package {
 }
 
 impl Entry {
+    /// `None` for a path or a URL, which may hold a credential.
+    pub fn shown_range(&self) -> Option<&str> {
+        Some(self.range.as_str()).filter(|range| !range.contains([':', '/']))
+    }
+
     /// Can a version in `wanted` be installed? `None` for a tag, a path or a URL.
     pub fn allows(&self, wanted: &str) -> Option<bool> {
         let declared = Range::parse(if self.range == "latest" { "*" } else { &self.range }).ok()?;

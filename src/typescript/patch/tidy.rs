@@ -24,7 +24,7 @@ pub fn tidy(original: &Project, fixed: &Project) -> Vec<Edit> {
         |source: &&Arc<Source>| original.sources.get(source.path()).is_none_or(|old| old.text() != source.text());
     let changed = Vec::from_iter(fixed.sources.values().filter(|source| is_code(source)).filter(is_changed));
     let tidied: Vec<_> = changed.par_iter().filter_map(|&source| Some((source, tidied(source, original)?))).collect();
-    let mut edits = Vec::from_iter(tidied.iter().flat_map(|(source, file)| edits_towards(source, file.text())));
+    let mut edits = Vec::from_iter(tidied.iter().flat_map(|(source, file)| replacement(source, file.text())));
     let imports = tidied.iter().flat_map(|(_, file)| file.imports().map(move |import| (file.path(), import.module())));
     let imports = Vec::from_iter(imports);
     let (before, after) = (Packages::read(original), Packages::read(fixed));
@@ -75,4 +75,14 @@ fn edited(file: &File, edits: &[Edit], project: &Project) -> Option<File> {
     };
     let source = batch.apply(&empty).ok()?.pop().filter(|source| source.text() != file.text())?;
     File::parse(&source).ok()
+}
+
+/// Comparing the lines is slow once most have moved, and matters only where a file mixes its line ends.
+fn replacement(source: &Arc<Source>, new_text: &str) -> Vec<Edit> {
+    let bytes = source.to_bytes().unwrap_or_default();
+    let [returns, feeds] = [b'\r', b'\n'].map(|end| memchr::memchr_iter(end, &bytes).count());
+    if new_text == source.text() || (returns != 0 && returns != feeds) {
+        return edits_towards(source, new_text);
+    }
+    vec![source.at(0..source.text().len()).replace(new_text)]
 }

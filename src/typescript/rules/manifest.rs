@@ -75,7 +75,7 @@ fn old_sdk(model: &Model, package: &Package, entry: &Entry, needs: &Needs, is_im
     let finding = Finding::error(
         Rule::OldSdk,
         entry.location.clone(),
-        format!("`{}` {} does not speak {VERSION}", sdk::OLD, entry.range),
+        format!("`{}` {} does not speak {VERSION}", sdk::OLD, entry.shown_range().unwrap_or("1.x")),
     );
     if let Some(need) = needs.get(sdk::OLD) {
         let help = "it stays installed beside v2 while the code imports a name that v2 lacks";

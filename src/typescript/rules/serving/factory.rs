@@ -3,7 +3,7 @@
 use super::stdio::{CONNECT_STDIO, SERVE_INSTANCE};
 use crate::tree::layout::indented;
 use crate::typescript::model::Model;
-use crate::typescript::patch::{Patch, moved_text};
+use crate::typescript::patch::{Patch, moved_text, rewritten};
 use crate::typescript::syntax::{Kind, Node};
 
 pub struct Building<'a> {
@@ -18,7 +18,19 @@ pub struct Building<'a> {
 impl<'a> Building<'a> {
     /// `None` if the server is also used in a way that could not move with it.
     pub fn of(server: Node<'a>) -> Option<Self> {
-        let (name, declaration) = (server.binding()?, server.own_declaration()?);
+        Self::declared_by(server, server.own_declaration()?)
+    }
+
+    /// The same for `export const server = ...`.
+    pub fn of_export(server: Node<'a>) -> Option<Self> {
+        let declaration = server.parent().parent();
+        let export =
+            declaration.parent().only(Kind::ExportDeclaration).filter(|_| declaration.children().count() == 1)?;
+        Self::declared_by(server, export)
+    }
+
+    fn declared_by(server: Node<'a>, declaration: Node<'a>) -> Option<Self> {
+        let name = server.binding()?;
         server.definition().filter(|value| value.is_call())?;
         let (serving_uses, other_uses): (Vec<_>, Vec<_>) =
             name.references().partition(|&reference| is_serving_use(reference));
@@ -71,7 +83,15 @@ impl<'a> Building<'a> {
         let inner = format!("{outer}{}", style.indent);
         let runs = Vec::from_iter(self.statements.chunk_by(|one, next| one.next_sibling() == Some(*next)));
         let range_of = |run: &[Node]| start_of(run[0])..run[run.len() - 1].end_with_comment();
-        let body = Vec::from_iter(runs.iter().map(|run| moved_text(run[0], range_of(run), &inner)));
+        // If the server is exported, its function is too.
+        let first = self.statements[0];
+        let keyword = first
+            .first_child()
+            .filter(|_| first.is_export())
+            .map(|declared| (first.start()..declared.start(), String::new()));
+        let removed = |run: &[Node]| if run[0] == first { keyword.as_slice() } else { &[] };
+        let body = Vec::from_iter(runs.iter().map(|run| rewritten(run[0], range_of(run), &inner, removed(run))));
+        let export = if keyword.is_some() { "export " } else { "" };
         let name = patch.new_name(file, &["createServer", "createMcpServer"]);
         // TypeScript forgets in a declared function what the checks above it have shown, and `this` is another there.
         let mut earlier =
@@ -89,7 +109,8 @@ impl<'a> Building<'a> {
                 (format!("function {name}() {{"), "")
             };
         let (body, server) = (body.join(&format!("\n\n{inner}")), self.name.text());
-        let mut code = format!("{head}\n{inner}{body}\n\n{inner}return {server}{}\n{outer}}}{tail}", style.semicolon);
+        let mut code =
+            format!("{export}{head}\n{inner}{body}\n\n{inner}return {server}{}\n{outer}}}{tail}", style.semicolon);
         if !then.is_empty() {
             code += &format!("\n\n{}", indented(&then.replace("{}", &name), outer).trim_end());
         }
@@ -116,7 +137,7 @@ fn start_of(statement: Node) -> usize {
     }
 }
 
-fn is_serving_use(reference: Node) -> bool {
+pub fn is_serving_use(reference: Node) -> bool {
     let is_helper = |call: Node| SERVE_INSTANCE.is_called_by(call) || CONNECT_STDIO.is_called_by(call);
     let method = reference.accessed().filter(|member| member.called().is_some());
     method.is_some_and(|method| matches!(method.name(), "connect" | "close"))

@@ -1,7 +1,7 @@
 //! A route that makes a transport, for each request or for each session: where 2026-07-28 requests can leave it, and
 //! which of its statements they still need.
 
-use super::session::Sessions;
+use super::session::{Sessions, is_log};
 use crate::typescript::syntax::{Kind, Node};
 
 const MAX_COPIED_LINES: usize = 40;
@@ -86,11 +86,12 @@ impl<'a> Route<'_, 'a> {
             .into_iter()
             .filter(is_passed)
             .filter(|step| !step.contains(self.connect) && !step.contains(self.handle));
+        let may_refuse = |step: Node<'a>| step.executed().any(is_exit) || sessions.may_check_request(step);
         let (mut copied, mut needs) = (Vec::new(), self.needs.clone());
         for step in steps.rev() {
             if sessions.session_test(step).is_some() {
                 sessions.can_be_skipped(step).then_some(())?;
-            } else if step.is(Kind::IfStatement) && sessions.mentions_transport(step) && step.executed().any(is_exit) {
+            } else if sessions.mentions_transport(step) && may_refuse(step) {
                 return None;
             } else if self.is_needed(step, &needs) {
                 needs.extend(step.free_names());
@@ -109,13 +110,13 @@ impl<'a> Route<'_, 'a> {
 
     fn is_needed(&self, step: Node<'a>, needs: &[Node<'a>]) -> bool {
         let sessions = self.sessions;
-        if sessions.mentions_transport(step) || is_log(step) || is_cleanup(step) {
+        if sessions.mentions_transport(step) || step.first_child().is_some_and(is_log) || is_cleanup(step) {
             return false;
         }
         if !step.is(Kind::VariableDeclaration) {
             let uses_session =
                 step.free_names().any(|name| name.owner() == step.owner() && sessions.is_about_session(name));
-            return !uses_session || step.executed().any(is_exit);
+            return !uses_session || step.executed().any(is_exit) || sessions.may_check_request(step);
         }
         // A call that is given the request may refuse it by throwing.
         let is_parameter = |name: Node| name.owner() == step.owner() && name.parent().is(Kind::FormalParameter);
@@ -129,11 +130,6 @@ fn is_exit(node: Node) -> bool {
     matches!(node.kind(), Kind::ReturnStatement | Kind::ThrowStatement)
 }
 
-fn is_log(statement: Node) -> bool {
-    let call = statement.only(Kind::ExpressionStatement).and_then(Node::first_child);
-    call.is_some_and(|call| matches!(call.callee_name(), "log" | "debug" | "info" | "warn" | "error"))
-}
-
 /// `res.on("close", ...)` that does nothing but close things and log.
 pub fn is_cleanup(statement: Node) -> bool {
     let call = statement
@@ -144,5 +140,5 @@ pub fn is_cleanup(statement: Node) -> bool {
     let mut actions = body
         .descendants()
         .filter(|node| node.is_call() || node.is(Kind::AssignmentExpression) || node.is(Kind::UpdateExpression));
-    actions.all(|action| matches!(action.callee_name(), "close" | "catch") || is_log(action.parent()))
+    actions.all(|action| matches!(action.callee_name(), "close" | "catch") || is_log(action))
 }

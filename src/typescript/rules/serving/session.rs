@@ -88,11 +88,32 @@ impl<'a> Sessions<'_, 'a> {
         statement.children().count() == 2 && self.session_test(statement).is_some_and(is_present)
     }
 
+    /// Is the request, or a part of it, given to a function that may refuse it by throwing?
+    pub fn may_check_request(self, code: Node<'a>) -> bool {
+        let owner = if code.is_function() { code } else { code.owner() };
+        let is_parameter = |name: Node<'a>| name.owner() == owner && name.parent().is(Kind::FormalParameter);
+        let is_harmless = |call: Node<'a>| {
+            let is_reply = call.chain_root().binding().is_some_and(is_parameter);
+            is_reply
+                || is_log(call)
+                || matches!(call.callee_name(), "handleRequest" | "connect")
+                || self.is_about_session(call)
+        };
+        let gets_request =
+            |call: Node<'a>| call.arguments().flat_map(Node::executed).filter_map(Node::binding).any(is_parameter);
+        code.executed().any(|node| node.is(Kind::CallExpression) && gets_request(node) && !is_harmless(node))
+    }
+
     /// Can a request that has no session skip this `if` about sessions, and miss no other check?
     pub fn can_be_skipped(self, statement: Node<'a>) -> bool {
         let mut tests = statement.executed().filter_map(|node| node.only(Kind::IfStatement)?.first_child());
         let refuses_caller =
             statement.executed().any(|node| node.is(Kind::NumericLiteral) && matches!(node.text(), "401" | "403"));
-        self.needs_session(statement) || (!refuses_caller && tests.all(|test| self.asks_nothing_else(test)))
+        self.needs_session(statement)
+            || (!refuses_caller && !self.may_check_request(statement) && tests.all(|test| self.asks_nothing_else(test)))
     }
+}
+
+pub fn is_log(call: Node) -> bool {
+    matches!(call.callee_name(), "log" | "debug" | "info" | "warn" | "error")
 }

@@ -2,6 +2,7 @@
 
 use super::effects::can_run_late;
 use super::factory::{Building, as_factory};
+use super::session::is_log;
 use crate::finding::Finding;
 use crate::protocol::VERSION;
 use crate::rule::Rule;
@@ -89,10 +90,6 @@ fn statement_and_continuation(call: Node) -> Option<(Node, Vec<String>)> {
         .argument(0)
         .filter(|callback| callback.parameters().next().is_none() && then.argument(1).is_none())?
         .body()?;
-    let is_log = |expression: Node| {
-        expression.receiver().is_some()
-            && matches!(expression.callee_name(), "log" | "error" | "info" | "debug" | "warn")
-    };
     let expressions = if body.is(Kind::FunctionBody) {
         body.children().map(Node::first_child).collect::<Option<_>>()?
     } else {

@@ -232,7 +232,11 @@ fn through_helper<'a>(
     let has_own_checks =
         helper.executed().filter_map(|node| node.only(Kind::IfStatement)).any(|check| !sessions.can_be_skipped(check));
     let outside = call.owner().statement();
-    if has_own_checks || !build.is_in_file_of(call) || !can_move(build, outside, None) {
+    if has_own_checks
+        || sessions.may_check_request(helper)
+        || !build.is_in_file_of(call)
+        || !can_move(build, outside, None)
+    {
         return None;
     }
     let own_handle =

@@ -2,11 +2,11 @@
 
 use super::super::branch::{self, Server};
 use super::super::effects::{can_repeat, state_of};
-use super::super::factory::{Building, as_factory, can_move};
+use super::super::factory::{Building, as_factory, can_move, is_serving_use};
 use super::super::route::Fork;
 use crate::typescript::model::{Connection, Model};
-use crate::typescript::patch::Patch;
-use crate::typescript::syntax::{Kind, Node};
+use crate::typescript::patch::{Patch, free_name};
+use crate::typescript::syntax::{Import, Kind, Node};
 
 /// The transport's other options, if it has no sessions.
 pub fn options_beyond_stateless(transport: Node) -> Option<Vec<Node>> {
@@ -30,13 +30,13 @@ fn can_be_built_again<'a>(model: &Model<'a>, server: Node<'a>, code: &[Node<'a>]
 
 /// Gives each function that connects the server one of its own. The next pass then finds a server for each request.
 pub fn build_for_each_use<'a>(patch: &mut Patch<'_, 'a>, server: Node<'a>) -> Option<()> {
+    if server.binding()?.parent().is(Kind::ImportSpecifier) {
+        return build_imported(patch, server);
+    }
     let building =
         Building::of(server).filter(|building| can_be_built_again(patch.model, server, &building.statements))?;
     let (name, end) = (building.name, server.file.style().semicolon);
-    let connects =
-        building.serving_uses.iter().filter(|used| used.accessed().is_some_and(|method| method.name() == "connect"));
-    let mut functions = Vec::from_iter(connects.map(|used| used.owner()).filter(|&function| function != name.owner()));
-    functions.dedup();
+    let functions = connecting_functions(name, &building.serving_uses);
     let is_used_elsewhere =
         building.serving_uses.iter().any(|&used| !functions.iter().any(|function| function.contains(used)));
     let call = match building.existing_call() {
@@ -54,9 +54,54 @@ pub fn build_for_each_use<'a>(patch: &mut Patch<'_, 'a>, server: Node<'a>) -> Op
             building.extract(patch, None, &then) + "()"
         }
     };
-    for function in functions {
-        let uses = Vec::from_iter(building.serving_uses.iter().filter(|&&used| function.contains(used)));
-        let holds_all = |block: &Node| block.is_block() && uses.iter().all(|&&used| block.contains(used));
+    declare_in_each(patch, &functions, name, &call)
+}
+
+/// The file that exports the server gets a function that builds one, and exports that too.
+fn build_imported<'a>(patch: &mut Patch<'_, 'a>, server: Node<'a>) -> Option<()> {
+    let (model, local) = (patch.model, server.binding()?);
+    let made = model.origins(server).next().filter(|_| model.origins(server).count() == 1)?;
+    let building = Building::of_export(made.stored_as()?)
+        .filter(|building| can_be_built_again(model, server, &building.statements))?;
+    let of_home = |import: &Import<'a>| model.target(*import).is_some_and(|home| home.root() == made.file.root());
+    let import =
+        server.file.imports().filter(of_home).find(|import| import.items().iter().any(|item| item.local == local))?;
+    // What another file registers on the one server would be missing from the new ones.
+    let others = model.files().filter(|file| !model.is_test(file) && file.root() != made.file.root());
+    let is_exported_server = |node: &Node<'a>| {
+        let is_parameter = node.chain_root().binding().is_some_and(|name| name.parent().is(Kind::FormalParameter));
+        let is_use = node.is_member() || node.is(Kind::IdentifierReference);
+        is_use && !is_parameter && model.origins(*node).any(|origin| origin == made)
+    };
+    let mut uses = others.flat_map(|file| file.root().descendants()).filter(is_exported_server);
+    let own_uses = Vec::from_iter(local.references());
+    let functions = connecting_functions(local, &own_uses);
+    if !uses.all(is_serving_use) || functions.is_empty() {
+        return None;
+    }
+    let then = format!("export const {} = {{}}(){}", building.name.text(), made.file.style().semicolon);
+    let factory = Some(building.extract(patch, None, &then)).filter(|name| free_name(server.file, name) == *name)?;
+    if own_uses.iter().all(|&used| functions.iter().any(|function| function.contains(used))) {
+        patch.replace(local.parent(), &factory);
+    } else {
+        patch.import(server, import.module(), &factory);
+    }
+    declare_in_each(patch, &functions, local, &format!("{factory}()"))
+}
+
+fn connecting_functions<'a>(name: Node<'a>, uses: &[Node<'a>]) -> Vec<Node<'a>> {
+    let connects = uses.iter().filter(|used| used.accessed().is_some_and(|method| method.name() == "connect"));
+    let mut functions = Vec::from_iter(connects.map(|used| used.owner()).filter(|&function| function != name.owner()));
+    functions.dedup();
+    functions
+}
+
+/// Hides the shared variable, in each of these functions, behind one of its own.
+fn declare_in_each<'a>(patch: &mut Patch<'_, 'a>, functions: &[Node<'a>], name: Node<'a>, call: &str) -> Option<()> {
+    let end = name.file.style().semicolon;
+    for &function in functions {
+        let uses = Vec::from_iter(name.references().filter(|&used| function.contains(used)));
+        let holds_all = |block: &Node| block.is_block() && uses.iter().all(|&used| block.contains(used));
         let block = uses[0].ancestors().find(holds_all).filter(|&block| function.contains(block))?;
         patch.insert_above(uses[0].statement_in(block)?, &format!("const {} = {call}{end}", name.text()));
     }

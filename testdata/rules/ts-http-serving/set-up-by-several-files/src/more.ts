@@ -1,0 +1,3 @@
+import { server } from "./server.js";
+
+server.registerTool("b", {}, async () => ({ content: [] }));
