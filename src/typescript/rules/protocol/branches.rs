@@ -16,10 +16,10 @@ pub fn leaves_function(statement: Node) -> bool {
 }
 
 fn last_statement(statement: Node) -> Node {
-    let inner = |block: &Node<'_>| block.is_block();
+    let has_statements = |block: &Node<'_>| block.is_block() && block.first_child().is_some();
     let mut last = statement;
-    while let Some(next) = Some(last).filter(inner).and_then(|block| block.children().last()) {
-        last = next;
+    while has_statements(&last) {
+        last = last.children().last().unwrap_or(last);
     }
     last
 }

@@ -22,23 +22,22 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
     let factory = Factory::of(server);
     let mut steps = Vec::from_iter(server.request_code.iter().flat_map(|function| function.executed()));
     steps.sort();
-    let mut by_state: FxHashMap<Node, (Write, bool)> = FxHashMap::default();
+    // One write stands for each piece of state: the first, unless that only fills a cache.
+    let mut by_state: FxHashMap<Node, Write> = FxHashMap::default();
     for write in steps.iter().copied().filter_map(Write::at) {
-        if let Some(made_at) = factory.maker_of(write) {
-            let is_cache = is_cache(write);
-            let first = by_state.entry(made_at).or_insert((write, is_cache));
-            if first.1 && !is_cache {
-                *first = (write, false);
-            }
+        let Some(made_at) = factory.maker_of(write) else { continue };
+        let chosen = by_state.entry(made_at).or_insert(write);
+        if is_cache(*chosen) && !is_cache(write) {
+            *chosen = write;
         }
     }
     let severity = if server.has_sessions { Severity::Error } else { Severity::Warning };
-    for (made_at, (write, is_cache)) in by_state {
+    for (made_at, write) in by_state {
         let name = if write.place.is_member() { write.place.name() } else { write.target.unwrapped().name() };
         let name = Some(name).filter(|name| !name.is_empty()).unwrap_or(write.target.chain_root().text());
         let message = format!("`{name}` is made anew for each request of a {VERSION} client, so this change is lost");
         let mut finding = Finding::new(Rule::SessionState, severity, write.place.location(), message);
-        if is_cache {
+        if is_cache(write) {
             finding = Finding { severity: Severity::Warning, is_undecided: true, ..finding };
         }
         findings.push(finding.label(made_at.location(), "made here, with the server").help(HELP));
