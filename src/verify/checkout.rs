@@ -7,6 +7,8 @@ use std::time::SystemTime;
 use std::{fs, io};
 
 use super::files::{Content, Files, is_generated};
+use crate::project::Project;
+use crate::source::Source;
 
 /// The size and time of each file. `None` for a folder.
 type Snapshot = BTreeMap<PathBuf, Option<(u64, SystemTime)>>;
@@ -41,6 +43,19 @@ impl Checkout {
         }
         checkout.snapshot = snapshot(&checkout.folder);
         Ok(checkout)
+    }
+
+    /// Takes what earlier installations wrote out of a project that was read from the copy. Otherwise the project
+    /// would seem to have changed, and be installed again.
+    pub fn leave_out_build(&self, project: &mut Project) {
+        for relative in self.built.keys() {
+            let path = self.folder.join(relative);
+            let was_read = project.sources.remove(&path).is_some();
+            let original = self.files.get(relative).filter(|_| was_read).and_then(|content| content.read().ok());
+            if let Some(source) = original.and_then(|bytes| Source::decode(path.clone(), bytes).ok()) {
+                project.sources.insert(path, source);
+            }
+        }
     }
 
     /// Makes what has been written since the copy was made a part of it.

@@ -39,7 +39,8 @@ impl<'a> Side<'a> {
         let checkout = Checkout::create(folder, version.files)
             .map_err(|error| context.problem(&format!("cannot copy the {name} version: {error}")))?;
         let project = subject.load_from(&checkout.folder)?;
-        let project = project.ok_or_else(|| context.problem(&format!("the {name} version holds no project")))?;
+        let mut project = project.ok_or_else(|| context.problem(&format!("the {name} version holds no project")))?;
+        checkout.leave_out_build(&mut project);
         let generation = subject.language.toolchain().generation(&project);
         let description = version.description;
         Ok(Self { context, name, project, installed: Installed::default(), home, checkout, description, generation })

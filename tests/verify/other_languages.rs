@@ -16,10 +16,9 @@ fn in_rust_the_fix_passes_and_a_later_change_is_caught() {
     Verified::of(without_cargo.env("PATH", "")).ends(2, &[]).says("`cargo` is not installed; get it from");
 
     // The other tests have built most of the dependencies there.
-    let cache = fs::read_dir(project.outside.path().join("mcp-migrate")).unwrap().next().unwrap().unwrap().path();
     let built = Path::new(env!("CARGO_TARGET_TMPDIR")).join("rmcp");
     fs::create_dir_all(&built).unwrap();
-    std::os::unix::fs::symlink(built, cache.join("target")).unwrap();
+    std::os::unix::fs::symlink(built, project.cache().join("target")).unwrap();
 
     let untouched = project.all_files();
     let trial = project.verify(&["--calls", "calls.json"]);
@@ -47,4 +46,10 @@ fn in_javascript_the_built_program_is_compared() {
     trial.ends(0, &[]).says("@modelcontextprotocol/sdk 1.").says("@modelcontextprotocol/server 2.");
     assert_eq!(trial.fact("/server/command"), "node dist/index.js");
     assert!(!project.folder.path().join("node_modules").exists());
+
+    // The lock file that npm wrote in each copy is no reason to install again.
+    let installed_at = || fs::metadata(project.cache().join("new/installed")).unwrap().modified().unwrap();
+    let first_time = installed_at();
+    project.verify(&["--install-only"]).ends(0, &[]);
+    assert_eq!(installed_at(), first_time);
 }

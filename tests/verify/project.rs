@@ -62,6 +62,11 @@ impl Project {
         self.folder.write(file, text.replace(old, new));
     }
 
+    /// Exists after a first run.
+    pub fn cache(&self) -> PathBuf {
+        std::fs::read_dir(self.outside.path().join("mcp-migrate")).unwrap().next().unwrap().unwrap().path()
+    }
+
     /// Those in `.git` too.
     pub fn all_files(&self) -> [BTreeMap<PathBuf, Vec<u8>>; 2] {
         [self.folder.files(), files_in(&self.folder.path().join(".git"))]
