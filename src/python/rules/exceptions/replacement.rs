@@ -24,7 +24,9 @@ pub fn fix<'a, 'm>(context: &Context<'a, 'm>, channel: &Channel, place: Node<'a>
     let source = &made.file.source;
     if message.parent() == made && made.children().count() == 2 {
         let after_parenthesis = made.name_location().range.start + 1;
-        patch.add(source.at(made.start()..after_parenthesis).replace(start));
+        // `raise(ValueError)("text")` has no space after its keyword.
+        let gap = if source.text()[..made.start()].ends_with("raise") { " " } else { "" };
+        patch.add(source.at(made.start()..after_parenthesis).replace(format!("{gap}{start}")));
     } else if made.text().contains('#') {
         return None;
     } else {

@@ -41,7 +41,7 @@ pub fn check(context: &Context) {
     variables.dedup();
     for variable in variables {
         let message = "mypy finds no common type for these functions, which the server's decorators now need";
-        report(variable.location(), message, "declare it as `Callable[..., Any]`", declare(context.patch(), variable));
+        report(variable.location(), message, "declare the variable as `Any`", declare(context.patch(), variable));
     }
 }
 
@@ -113,8 +113,9 @@ fn loop_variable<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Option<Node<'a
     (handler.server.of == Type::MCPServer && is_undeclared && differ).then_some(variable)
 }
 
+/// mypy refuses such functions as a `Callable` too.
 fn declare<'a>(mut patch: Patch<'a, '_>, variable: Node<'a>) -> Option<Fix> {
-    let annotation = patch.code(variable, "@{collections.abc.Callable}[..., @{typing.Any}]");
+    let annotation = patch.import(variable, "typing", "Any");
     patch.insert_before(variable.statement(), &format!("{}: {annotation}", variable.name()))?;
     Some(patch.safe())
 }
