@@ -3,6 +3,7 @@
 mod calls;
 mod flow;
 mod graph;
+mod modules;
 mod reach;
 mod registration;
 mod serving;

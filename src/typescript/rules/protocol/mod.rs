@@ -3,7 +3,7 @@
 mod allowlists;
 mod branches;
 mod deprecated;
-mod effects;
+pub(super) mod effects;
 mod factory_state;
 mod handler_context;
 mod handshake;

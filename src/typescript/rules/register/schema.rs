@@ -10,7 +10,7 @@ use crate::typescript::sdk;
 use crate::typescript::syntax::{Kind, Node};
 
 const FROM_ZOD3: Helper =
-    Helper { name: "fromZod3", code: include_str!("../../../../rules/typescript/helpers/from-zod3.ts") };
+    Helper { name: "fromZod3", code: include_str!("../../../../rules/typescript/helpers/fromZod3.ts") };
 const KEYS: [&str; 3] = ["inputSchema", "outputSchema", "argsSchema"];
 
 pub struct Site<'a> {

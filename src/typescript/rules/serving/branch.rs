@@ -9,7 +9,7 @@ use crate::typescript::sdk;
 use crate::typescript::syntax::{Kind, Node};
 
 const REFUSES_HOST: Helper =
-    Helper { name: "refusesHost", code: include_str!("../../../../rules/typescript/helpers/refuses-host.ts") };
+    Helper { name: "refusesHost", code: include_str!("../../../../rules/typescript/helpers/refusesHost.ts") };
 const HOST_OPTIONS: [&str; 3] = ["enableDnsRebindingProtection", "allowedHosts", "allowedOrigins"];
 
 /// Where the branch gets its server.

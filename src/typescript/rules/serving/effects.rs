@@ -1,10 +1,10 @@
 //! What building a server does besides. A factory runs late, and more than once.
 
 use crate::typescript::model::{Model, Value};
+use crate::typescript::rules::protocol::effects::Write;
 use crate::typescript::sdk;
 use crate::typescript::syntax::{Kind, Node};
 
-const MUTATING_METHODS: [&str; 9] = ["push", "pop", "shift", "unshift", "splice", "set", "add", "delete", "clear"];
 /// Globals whose functions only compute, or only log.
 const HARMLESS_GLOBALS: [&str; 17] = [
     "Array",
@@ -88,9 +88,7 @@ pub fn state_of<'a>(model: &Model<'a>, code: &[Node<'a>]) -> Option<Node<'a>> {
 
 /// The variable, or `this`, whose value an assignment or a call changes.
 fn changed_by(node: Node) -> Option<Node> {
-    let is_mutation = node.is(Kind::CallExpression) && MUTATING_METHODS.contains(&node.callee_name());
-    let is_target = (node.is_member() || node.is(Kind::IdentifierReference)) && node.is_written();
-    (is_mutation || is_target).then(|| node.chain_root())
+    Write::at(node).map(|write| write.target.chain_root())
 }
 
 fn library_called<'a>(model: &Model<'a>, node: Node<'a>) -> bool {

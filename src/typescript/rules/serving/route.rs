@@ -1,7 +1,8 @@
 //! A route that makes a transport, for each request or for each session: where 2026-07-28 requests can leave it, and
 //! which of its statements they still need.
 
-use super::session::{Sessions, is_log};
+use super::session::Sessions;
+use crate::typescript::rules::protocol::effects::is_logging;
 use crate::typescript::syntax::{Kind, Node};
 
 const MAX_COPIED_LINES: usize = 40;
@@ -110,7 +111,7 @@ impl<'a> Route<'_, 'a> {
 
     fn is_needed(&self, step: Node<'a>, needs: &[Node<'a>]) -> bool {
         let sessions = self.sessions;
-        if sessions.mentions_transport(step) || step.first_child().is_some_and(is_log) || is_cleanup(step) {
+        if sessions.mentions_transport(step) || step.first_child().is_some_and(is_logging) || is_cleanup(step) {
             return false;
         }
         if !step.is(Kind::VariableDeclaration) {
@@ -140,5 +141,5 @@ pub fn is_cleanup(statement: Node) -> bool {
     let mut actions = body
         .descendants()
         .filter(|node| node.is_call() || node.is(Kind::AssignmentExpression) || node.is(Kind::UpdateExpression));
-    actions.all(|action| matches!(action.callee_name(), "close" | "catch") || is_log(action))
+    actions.all(|action| matches!(action.callee_name(), "close" | "catch") || is_logging(action))
 }

@@ -2,6 +2,7 @@
 
 use crate::protocol::{header, method};
 use crate::typescript::model::Model;
+use crate::typescript::rules::protocol::effects::is_logging;
 use crate::typescript::syntax::{Kind, Node};
 
 const MAX_DEFINITIONS: usize = 4;
@@ -95,7 +96,7 @@ impl<'a> Sessions<'_, 'a> {
         let is_harmless = |call: Node<'a>| {
             let is_reply = call.chain_root().binding().is_some_and(is_parameter);
             is_reply
-                || is_log(call)
+                || is_logging(call)
                 || matches!(call.callee_name(), "handleRequest" | "connect")
                 || self.is_about_session(call)
         };
@@ -112,8 +113,4 @@ impl<'a> Sessions<'_, 'a> {
         self.needs_session(statement)
             || (!refuses_caller && !self.may_check_request(statement) && tests.all(|test| self.asks_nothing_else(test)))
     }
-}
-
-pub fn is_log(call: Node) -> bool {
-    matches!(call.callee_name(), "log" | "debug" | "info" | "warn" | "error")
 }

@@ -2,19 +2,19 @@
 
 use super::effects::can_run_late;
 use super::factory::{Building, as_factory};
-use super::session::is_log;
 use crate::finding::Finding;
 use crate::protocol::VERSION;
 use crate::rule::Rule;
 use crate::typescript::model::{Connection, Model, Sdk, Value};
 use crate::typescript::patch::{Helper, Patch, moved_text};
+use crate::typescript::rules::protocol::effects::is_logging;
 use crate::typescript::sdk;
 use crate::typescript::syntax::{Kind, Node};
 
 pub const SERVE_INSTANCE: Helper =
-    Helper { name: "serveInstance", code: include_str!("../../../../rules/typescript/helpers/serve-instance.ts") };
+    Helper { name: "serveInstance", code: include_str!("../../../../rules/typescript/helpers/serveInstance.ts") };
 pub const CONNECT_STDIO: Helper =
-    Helper { name: "connectStdio", code: include_str!("../../../../rules/typescript/helpers/connect-stdio.ts") };
+    Helper { name: "connectStdio", code: include_str!("../../../../rules/typescript/helpers/connectStdio.ts") };
 
 /// They fail while the server is not connected.
 const SENDING_METHODS: [&str; 6] = [
@@ -97,7 +97,7 @@ fn statement_and_continuation(call: Node) -> Option<(Node, Vec<String>)> {
     };
     let line = |log: &Node| moved_text(*log, log.range(), statement.indentation()) + call.file.style().semicolon;
     let only_logs =
-        expressions.iter().all(|&expression| is_log(expression) && !expression.parent().is(Kind::ReturnStatement));
+        expressions.iter().all(|&expression| is_logging(expression) && !expression.parent().is(Kind::ReturnStatement));
     only_logs.then(|| (statement, expressions.iter().map(line).collect()))
 }
 
