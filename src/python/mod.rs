@@ -171,7 +171,8 @@ impl Checker for PythonChecker {
         if !support_edits.is_empty() {
             return support_edits;
         }
-        let generated = model.support_files.iter().copied().filter(is_changed);
+        let generated =
+            model.support_files.iter().copied().filter(is_changed).filter(|file| support::is_unedited(file));
         let mut edits = Vec::from_iter(generated.flat_map(|file| self.layout.edits_of_generated(file)));
         edits.extend(self.layout.edits(&modules, &pairs));
         edits

@@ -14,7 +14,7 @@ mod template;
 
 use super::model::{Model, Value};
 use super::sdk;
-use super::syntax::{Kind, Node};
+use super::syntax::{File, Kind, Node};
 pub use definitions::is_still_written;
 pub use module::Modules;
 pub use needs::Needs;
@@ -23,6 +23,11 @@ pub use retirement::retirement;
 
 pub fn is_from_support<'a>(model: &Model<'a>, alias: Node<'a>) -> bool {
     alias.parent().is(Kind::ImportFrom) && model.imported_module(alias.parent()) == Some(Value::External(sdk::SUPPORT))
+}
+
+/// Does this support module hold nothing of the user's?
+pub fn is_unedited(file: &File) -> bool {
+    module::Module::read(file).is_unedited()
 }
 
 /// Every name that the project imports from a support module.

@@ -94,11 +94,18 @@ impl<'a> Module<'a> {
             return Some(vec![whole]);
         }
         let (before, after) = (definitions::expected(&self.parts), definitions::expected(parts));
-        let goes =
-            |definition: &&Definition| before.contains_key(&definition.name) && !after.contains_key(&definition.name);
+        let would_change = |definition: &Definition| {
+            has_expected_digest(definition, &before) && !has_expected_digest(definition, &after)
+        };
+        // `request_ctx` is assigned once by each of two parts.
+        let is_still_defined =
+            |name: &str| self.definitions.iter().any(|other| other.name == name && has_expected_digest(other, &after));
+        let goes = |definition: &&Definition| {
+            would_change(definition) && (!after.contains_key(&definition.name) || is_still_defined(&definition.name))
+        };
         let (going, staying): (Vec<_>, Vec<_>) = self.definitions.iter().partition(goes);
-        let would_change = |kept: &Definition| has_expected_digest(kept, &before) && !has_expected_digest(kept, &after);
-        let loses_a_name = |kept: &Definition| going.iter().any(|gone| kept.mentions(&gone.name));
+        let lost_names = Vec::from_iter(going.iter().map(|gone| &gone.name).filter(|name| !is_still_defined(name)));
+        let loses_a_name = |kept: &Definition| lost_names.iter().any(|name| kept.mentions(name));
         if staying.iter().any(|kept| would_change(kept) || loses_a_name(kept)) {
             return None;
         }
@@ -122,7 +129,10 @@ fn has_expected_digest(definition: &Definition, expected: &Digests) -> bool {
 
 /// Does the user's definition replace the one of this name, or use it?
 fn bears_on(own: &Definition, name: &str) -> bool {
-    own.name == name || own.mentions(name.split_once('.').map_or(name, |(_, member)| member))
+    let Some((class, member)) = name.split_once('.') else { return own.name == name || own.mentions(name) };
+    // The two server classes have members of the same names.
+    let is_of_other_class = own.name.split_once('.').is_some_and(|(own_class, _)| own_class != class);
+    own.name == name || !is_of_other_class && own.mentions(member)
 }
 
 fn is_list_of_parts(line: &str) -> bool {

@@ -56,3 +56,18 @@ fn brackets_comments_and_imports_can_be_edits() {
     assert_eq!(edited_parts("import json\n", "import orjson as json\n"), [Part::CallTool]);
     assert!(!Module::read(&parse(&format!("# Licence.\n{EVERY_PART}"))).is_unedited());
 }
+
+#[test]
+fn an_edited_module_loses_only_the_definitions_of_other_parts() {
+    let reworded = "{name}: Error executing tool {cause}";
+    let file = parse(&EVERY_PART.replace("Error executing tool {name}: {cause}", reworded));
+    let module = Module::read(&file);
+    assert_eq!(module.edited_parts, [Part::HighLevel, Part::ToolErrors].into());
+    let edits = module.reduced_to(&[Part::HighLevel, Part::ToolErrors, Part::RequestCtx].into()).unwrap();
+    let mut edits = Vec::from_iter(edits.iter().map(|edit| (edit.location.range.clone(), edit.text.as_str())));
+    edits.sort_by_key(|(range, _)| range.start);
+    let reduced = parse(file.source.edited(edits).text());
+    let names = Vec::from_iter(definitions::definitions(&reduced).into_iter().map(|definition| definition.name));
+    assert_eq!(names, ["request_ctx", "MCPServer", "MCPServer.call_tool"]);
+    assert!(reduced.text().contains(reworded) && !reduced.text().contains("import uvicorn"));
+}
