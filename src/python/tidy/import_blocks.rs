@@ -130,8 +130,8 @@ impl Order<'_> {
             let line = &mut imports[index].line;
             if !starts_paragraph && !line.has_comment_above() {
                 line.above = "".into();
-            } else if starts_paragraph && !line.above.starts_with('\n') {
-                line.above = format!("\n{}", line.above).into();
+            } else if starts_paragraph {
+                line.above = format!("\n{}", line.above.trim_start_matches('\n')).into();
             }
         }
     }
