@@ -31,8 +31,8 @@ pub trait Language: Sync {
         Vec::new()
     }
 
-    /// The files outside the project's root that its code includes by their paths. They need not exist. It is asked
-    /// again once they have been read.
+    /// The files that the project includes by their paths, and that the walk may not find. They need not exist. It is
+    /// asked again once they have been read.
     fn included_from_outside(&self, _project: &Project) -> Vec<PathBuf> {
         Vec::new()
     }

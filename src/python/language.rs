@@ -38,6 +38,10 @@ impl Language for PythonLanguage {
         modules.map(PathBuf::as_path).filter(|module| load::may_be_imported(project, module)).collect()
     }
 
+    fn included_from_outside(&self, project: &Project) -> Vec<PathBuf> {
+        manifest::included_lists(project)
+    }
+
     fn reads_any_text(&self) -> bool {
         true
     }

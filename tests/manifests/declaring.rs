@@ -36,6 +36,12 @@ fn an_open_requirement_loses_packages_even_if_no_file_imports_the_sdk() {
 }
 
 #[test]
+fn a_package_that_imports_httpx_without_requiring_it_gets_it() {
+    let server = format!("import httpx_sse\n{OLD_SERVER}");
+    assert_rewrites(&FIX, &server, "requirements.txt", "mcp<2\n", "mcp>=2,<3\nhttpx>=0.27.1,<1\nhttpx-sse>=0.4\n");
+}
+
+#[test]
 fn what_a_fix_imports_is_declared_with_its_stubs() {
     let server = "from mcp.server import Server\n\nserver = Server(\"tides\")\n\n\n\
         @server.list_tools()\nasync def tools():\n    return []\n\n\n\

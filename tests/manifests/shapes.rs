@@ -60,6 +60,15 @@ fn a_list_of_any_name_is_read_where_it_is_included() {
 }
 
 #[test]
+fn constraints_of_any_name_hold_the_project_back() {
+    let files =
+        [("server.py", OLD_SERVER), ("requirements.txt", "-c pins.txt\nmcp\n"), ("pins.txt", "pydantic<2.11\n")];
+    let project = Scratch::new(files);
+    let run = project.run(&FIX);
+    assert!(reported(&run, "conflicting-pin").len() == 1 && project.read("server.py") == OLD_SERVER, "{run:#?}");
+}
+
+#[test]
 fn data_that_cannot_be_read_or_is_not_the_projects_stops_nothing() {
     let project = Scratch::new([
         ("server.py", OLD_SERVER.as_bytes()),

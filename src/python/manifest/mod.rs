@@ -26,7 +26,7 @@ pub use install::install_command;
 pub use kind::Kind;
 use list::Manifests;
 pub use plain_lines::plain_lines;
-pub use read::validate;
+pub use read::{included_lists, validate};
 pub use usage::{Code, Fastmcp, Usage};
 
 /// What one project installs, in every way that it has.

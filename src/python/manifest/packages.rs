@@ -43,6 +43,8 @@ pub struct Dropped {
     pub last_fastmcp: Option<u64>,
     #[serde(default)]
     brought_by: Vec<String>,
+    #[serde(default)]
+    imported_by: Vec<String>,
 }
 
 #[derive(Deserialize)]
@@ -68,6 +70,11 @@ impl Packages {
 }
 
 impl Dropped {
+    /// Those whose import fails without the package.
+    pub fn modules(&self) -> impl Iterator<Item = &str> {
+        std::iter::once(&self.module).chain(&self.imported_by).map(String::as_str)
+    }
+
     pub fn is_installed_by(&self, requirement: &Requirement) -> bool {
         let is_required = |bringer: &String| match bringer.trim_end_matches(']').split_once('[') {
             Some((name, extra)) => requirement.name == name && requirement.has_extra(extra),

@@ -26,6 +26,8 @@ use crate::launch;
 use crate::project::{Project, mentions_mcp};
 use crate::source::Source;
 
+pub use pip::included_lists;
+
 /// In one file. Each list is compared with every other.
 const MAX_LISTS: usize = 1000;
 

@@ -66,7 +66,7 @@ fn no_longer_installed<'a>(
     sdk: &'a Requirement,
     dropped: &'static Dropped,
 ) -> Option<Missing<'a>> {
-    let Dropped { module, package, specifier, .. } = dropped;
+    let Dropped { package, specifier, .. } = dropped;
     let installed = context.manifests.installed_with(list);
     let has_fastmcp = installed.iter().any(|requirement| requirement.is_fastmcp());
     let is_relevant = match &dropped.extra {
@@ -82,10 +82,10 @@ fn no_longer_installed<'a>(
         (None, Some(deployed)) if has_fastmcp => deployed.major < NEW_FASTMCP,
         (None, _) => context.is_moving() || (context.usage.code != Code::New && sdk.allows_old()),
     };
-    if !came_with_sdk && !context.usage.imports.contains_key(module) {
-        return None;
-    }
-    let place = Place::of(context, list, sdk, module, |requirement| dropped.is_installed_by(requirement))?;
+    let installs_it = |requirement: &Requirement| dropped.is_installed_by(requirement);
+    let mut modules = dropped.modules().filter(|module| came_with_sdk || context.usage.imports.contains_key(*module));
+    let (module, place) =
+        modules.find_map(|module| Some((module, Place::of(context, list, sdk, module, installs_it)?)))?;
     let is_known = |name: &str| LEAVES.contains(&name) || PACKAGES.dropped.iter().any(|other| other.package == name);
     let is_certain = came_with_sdk || installed.iter().all(|requirement| is_known(&requirement.name));
     let new_sdk = if has_fastmcp { "`fastmcp` 4.x" } else { "`mcp` 2.x" };
