@@ -3,9 +3,8 @@
 import asyncio
 import importlib
 
-from mcp import types
-
 import shop
+from mcp import types
 
 
 async def exercise(connect):
@@ -33,7 +32,9 @@ async def exercise(connect):
         assert await text("close", {"how": "soon"}) == "later"
         replies.append("yes")
         assert (await client.get_prompt("pitch")).messages[0].content.text == "buy"
-    assert asked == ["Sell hat?", "Sell cap?", "Sell tie?", "Again?", "Again?", "Again?", "Close front?", "Pitch?"], asked
+    assert asked == ["Sell hat?", "Sell cap?", "Sell tie?", "Again?", "Again?", "Again?", "Close front?", "Pitch?"], (
+        asked
+    )
     async with connect() as client:
         assert (await client.call_tool("sell", {"item": "hat"})).content[0].text == "COULD NOT ASK"
 

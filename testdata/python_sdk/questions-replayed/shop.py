@@ -2,9 +2,8 @@ from __future__ import annotations
 
 import functools
 
-from mcp.server.fastmcp import Context, FastMCP
-
 from consent import Clerk, Sure
+from mcp.server.fastmcp import Context, FastMCP
 
 mcp = FastMCP("shop", log_level="ERROR")
 clerk = Clerk("yes")
