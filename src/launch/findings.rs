@@ -35,7 +35,10 @@ fn relative_path(server: &Server) -> Option<Finding> {
     let sets_directory = arguments.iter().any(|word| word.text.starts_with("--directory"));
     let runs_shell =
         arguments.iter().any(|word| ["-c", "-lc"].contains(&word.text.as_str()) || word.text.contains("&&"));
-    if server.has_working_directory || runs_shell || sets_directory || REMOTE_COMMANDS.contains(&program) {
+    // VS Code starts a server in the folder that holds `.vscode`.
+    let is_for_vs_code = command.location.source.path().parent().is_some_and(|folder| folder.ends_with(".vscode"));
+    let has_directory = server.has_working_directory || is_for_vs_code;
+    if has_directory || runs_shell || sets_directory || REMOTE_COMMANDS.contains(&program) {
         return None;
     }
     let is_script = |text: &str| {

@@ -184,7 +184,8 @@ fn fixes_settle(mut project: Project, pin_only: bool) -> bool {
         let edited = batch.apply(&project).unwrap();
         for source in &edited {
             assert_eq!(validate(source), Ok(()), "{}", source.text());
-            assert!(!is_python_source(source) || parse(source).is_ok(), "{}", source.text());
+            let was_python = is_python_source(source) && parse(&project.sources[source.path()]).is_ok();
+            assert!(!was_python || parse(source).is_ok(), "{}", source.text());
             project.sources.insert(source.path().to_owned(), Arc::clone(source));
         }
         edited.is_empty()

@@ -7,6 +7,7 @@ use super::context::Context;
 use crate::finding::{Edit, Finding, Fix, Location};
 use crate::python::manifest::kind::Kind;
 use crate::python::manifest::mentions::{self, Mention};
+use crate::python::manifest::read;
 use crate::python::renames::{self, Change};
 use crate::rule::Rule;
 use crate::source::Source;
@@ -63,7 +64,9 @@ fn finding(context: &Context, source: &Arc<Source>, mention: &Mention) -> Option
     };
     if is_loaded && mention.is_in_force {
         let message = format!("this loads `{path}`, which {new_package} does not have");
-        let edits = renamed_import(&module, &imported).filter(|_| !context.is_held_back);
+        // A fix must leave a well-formed file, which a template is not.
+        let may_edit = || !context.is_held_back && read::validate(source).is_ok();
+        let edits = renamed_import(&module, &imported).filter(|_| may_edit());
         return Some(Finding::error(Rule::OldNameInText, module, message).help(help).fix(edits.map(Fix::safe)));
     }
     // In prose, `mcp.` is as often the start of a sample's own variable.
