@@ -11,7 +11,8 @@ from pathlib import Path
 
 HEADER = """\
 # What each minor version of `mcp` 2.x added. Written by `scripts/python_floors.py`.
-# `module.Name` is a class, function or constant, `Class.member` a method or field, and `callee(keyword)` a parameter."""
+# `module.Name` is a class, function or constant, `Class.member` a method or field, and `callee(keyword)` a parameter.\
+"""
 
 
 def is_public(name: str) -> bool:

@@ -17,8 +17,10 @@ pub const ELLIPSIS: &str = "…";
 #[derive(Default)]
 pub struct Redactor {
     /// By the source's address, which holding the source keeps unique. `None` for a file that is not source code.
-    values: rustc_hash::FxHashMap<usize, (Arc<Source>, Option<Vec<Range<usize>>>)>,
+    values: rustc_hash::FxHashMap<usize, (Arc<Source>, Option<Ranges>)>,
 }
+
+type Ranges = Vec<Range<usize>>;
 
 /// Some lines of a file, with the parts that are not to be shown.
 pub struct Redacted<'a> {

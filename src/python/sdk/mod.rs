@@ -145,7 +145,7 @@ pub fn is_wrapper(model: Type) -> bool {
 
 /// The fields that 2.x added to a protocol model.
 pub fn added_fields(model: Type) -> impl Iterator<Item = &'static str> {
-    let fields = TYPES.added_fields.iter().filter(move |(_, models)| models.iter().any(|&known| known == model));
+    let fields = TYPES.added_fields.iter().filter(move |(_, models)| models.contains(&model));
     fields.map(|(field, _)| field.as_str())
 }
 

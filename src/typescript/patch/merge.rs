@@ -18,7 +18,7 @@ pub fn merge_imports(file: &File, original: Option<&File>) -> Vec<Edit> {
     let unused_before: FxHashSet<&str> =
         old_items.filter(|item| !is_used(item.local)).map(|item| item.local.text()).collect();
     let is_needed = |name: Node| is_used(name) || unused_before.contains(name.text());
-    let mut groups: BTreeMap<(Node, &str, bool), Vec<(Import, Node)>> = BTreeMap::new();
+    let mut groups: BTreeMap<_, Vec<(Import, Node)>> = BTreeMap::new();
     let mut removed = Vec::new();
     for import in file.imports() {
         let Some(statement) = import.statement().filter(|statement| !statement.is_export()) else { continue };

@@ -91,7 +91,8 @@ fn check_import<'a>(model: &Model<'a>, import: Import<'a>, shared: &str) -> Vec<
         Form::Whole if !sdk::moves_whole(module) => None,
         _ => {
             names.iter().for_each(|&name| patch.replace(name, new_name(module, name)));
-            Some(set_module(&mut patch, import, first))
+            set_module(&mut patch, import, first);
+            Some(())
         }
     };
     let finding = Finding::error(
@@ -128,7 +129,8 @@ fn move_items(patch: &mut Patch, import: Import, shared: &str, only_module: Opti
         }
     }
     if let Some(module) = only_module {
-        return Some(set_module(patch, import, module));
+        set_module(patch, import, module);
+        return Some(());
     }
     let statement = import.statement()?;
     let comments = statement.file.comments_in(statement.range()).iter();

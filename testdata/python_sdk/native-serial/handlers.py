@@ -2,10 +2,9 @@ from __future__ import annotations
 
 from typing import Any, Dict
 
+from app import has_request, tides, where
 from mcp.server.fastmcp import Context
 from pydantic import BaseModel
-
-from app import has_request, tides, where
 
 CHECKS = [has_request]
 
