@@ -197,7 +197,7 @@ fn finding<'a>(context: &Context<'a, '_>, handlers: &Handlers<'a>, place: Node<'
         }
         Some(_) if place.is(Kind::Call) => format!("{reader} no longer reads the HTTP status that this raises"),
         Some(_) => format!("{reader} no longer reads the text of this exception"),
-        None => format!("{reader} no longer reads why a tool failed, as one can here"),
+        None => format!("{reader} no longer reads the reason when this fails"),
     };
     let help = if place.is(Kind::Raise) {
         format!("raise `{class}`")
