@@ -46,6 +46,12 @@ pub fn is_editable_text(path: &Path) -> bool {
     is_editable && !path.iter().any(|part| part == ".git")
 }
 
+/// What a Python build writes from the manifest, and writes again at the next install.
+fn is_build_metadata(path: &Path) -> bool {
+    let mut extensions = path.ancestors().filter_map(Path::extension);
+    path.ends_with("PKG-INFO") || extensions.any(|extension| extension == "dist-info" || extension == "egg-info")
+}
+
 impl Kind {
     /// For a file whose name says that it holds commands.
     pub fn of(path: &Path) -> Option<Self> {
@@ -79,6 +85,7 @@ impl Kind {
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
         Some(match extension {
             _ if name.starts_with("mcp-migrate") || name.contains("-lock.") => return None,
+            _ if is_build_metadata(path) => return None,
             // It is TypeScript's to edit.
             _ if name == "package.json" => Self::Text,
             "json" | "jsonc" | "yml" | "yaml" | "toml" => Self::Data,

@@ -62,7 +62,7 @@ fn a_script_is_known_by_its_first_line() {
     for first_line in ["#!/usr/bin/env python3", "#!/usr/bin/python3.12 -u\r", "#!/usr/bin/env -S uv run --script"] {
         let script = format!("{first_line}\n{SERVER}");
         let project = Scratch::new([("bin/serve", script.as_str()), ("NOTES", SERVER), ("requirements.txt", OLD_PIN)]);
-        project.check(&["--fix"]).exits(1).says("error[old-name-in-text]").says("Left: 1 error");
+        project.check(&["--fix"]).exits(0).says("warning[old-name-in-text]");
         assert!(project.read("bin/serve").contains("MCPServer("), "{first_line}");
         assert_eq!(project.read("NOTES"), SERVER);
     }

@@ -76,11 +76,24 @@ fn data_that_cannot_be_read_or_is_not_the_projects_stops_nothing() {
         ("chart.yaml", b"{{ mcp }}: [\n"),
         ("dump.json", b"mcp \xff\xfe\xfd"),
         ("accepted.json", br#"{"accepted": [{"rule": "sdk-requirement", "code": "mcp<2"}]}"#),
+        ("tides-1.0.dist-info/METADATA", b"Requires-Dist: mcp<2\n"),
+        ("tides.egg-info/requires.txt", b"mcp<2\n"),
+        ("PKG-INFO", b"Requires-Dist: mcp<2\n"),
         ("notes.md", b"# mcp-migrate: ignore[stale-lock]\n"),
     ]);
     let run = project.run(&FIX);
     assert!(run.code == 0 && reported(&run, "unread-requirements").is_empty(), "{run:#?}");
     assert!(!run.stdout.contains("notes.md"), "{run:#?}");
+}
+
+#[test]
+fn prose_is_never_an_error() {
+    let prose = "Run pip install \"mcp<2\"\nfrom mcp.server.fastmcp import FastMCP\n";
+    for file in ["notes.txt", "INSTALL", "docs/setup.rst"] {
+        let run = Scratch::new([("server.py", OLD_SERVER), ("requirements.txt", "mcp<2\n"), (file, prose)]).run(&FIX);
+        let warnings = [reported(&run, "unread-requirements"), reported(&run, "old-name-in-text")].concat();
+        assert_eq!((run.code, warnings.len()), (0, 2), "{run:#?}");
+    }
 }
 
 #[test]

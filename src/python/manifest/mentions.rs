@@ -80,6 +80,7 @@ pub fn in_text(project: &Project, source: &Source) -> Vec<Mention> {
     if is_document && HISTORIES.iter().any(|word| lowercase_name(source.path()).contains(word)) {
         return Vec::new();
     }
+    let may_be_notes = may_be_notes(source.path());
     let mention = |start: usize| {
         let line = Some(source.line_at(start)).filter(|line| line.len() <= MAX_LINE_BYTES)?;
         let before = &text[line.start..start];
@@ -87,7 +88,9 @@ pub fn in_text(project: &Project, source: &Source) -> Vec<Mention> {
         let command = before.rsplit(['&', '|']).next().unwrap_or(before);
         let is_printed =
             command.split_whitespace().any(launch::is_printer) || PRINT_CALLS.iter().any(|call| command.contains(call));
-        (!is_comment).then_some(Mention { start, is_in_force: !is_document && !is_printed })
+        // Such a file may also be a list of packages, whose lines start with their names.
+        let is_sentence = may_be_notes && !before.is_empty();
+        (!is_comment).then_some(Mention { start, is_in_force: !is_document && !is_printed && !is_sentence })
     };
     starts.filter_map(mention).collect()
 }
@@ -96,6 +99,12 @@ pub fn in_text(project: &Project, source: &Source) -> Vec<Mention> {
 pub fn is_document(project: &Project, path: &Path) -> bool {
     let is_prose = launch::Kind::by_extension(path) == Some(launch::Kind::Document);
     matches!(Kind::of(path), Some(Kind::Python) | None) && (is_prose || is_test(project, path))
+}
+
+/// As `notes.txt` and `INSTALL` are.
+fn may_be_notes(path: &Path) -> bool {
+    let is_in_capitals = path.file_name().is_some_and(|name| name == name.to_ascii_uppercase());
+    Kind::of(path).is_none() && path.extension().map_or(is_in_capitals, |extension| extension == "txt")
 }
 
 fn bound_at(source: &Arc<Source>, start: usize) -> Option<Requirement> {
