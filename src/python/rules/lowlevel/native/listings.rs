@@ -7,8 +7,9 @@ use crate::python::sdk::Type;
 use crate::python::syntax::{Node, Passing};
 
 const TYPE_SCHEMAS: &str = "
+# One schema without a type makes the SDK refuse the whole list.
 for tool in result.tools:
-    tool.input_schema[\"type\"] = \"object\"  # or the SDK refuses the whole list";
+    tool.input_schema[\"type\"] = \"object\"";
 const TYPE_OUTPUT_SCHEMAS: &str = "
     if tool.output_schema is not None:
         tool.output_schema[\"type\"] = \"object\"";
