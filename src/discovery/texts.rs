@@ -25,7 +25,13 @@ pub fn add_relevant(project: &mut Project, language: &dyn Language, candidates: 
     };
     let wanted = candidates.par_iter().filter(|path| is_wanted(path));
     let sources = wanted.filter_map(|path| read::read(path, language).ok());
-    let relevant: Vec<_> = sources.filter(|source| launch::may_concern_server(source)).collect();
+    let mut relevant: Vec<_> = sources.filter(|source| launch::may_concern_server(source)).collect();
+    if !relevant.is_empty() {
+        // A file that a manifest links to is read, and fixed, under that name.
+        let links = project.sources.keys().filter(|path| path.is_symlink());
+        let targets: Vec<_> = links.filter_map(|link| link.canonicalize().ok()).collect();
+        relevant.retain(|source| !targets.iter().any(|target| target == source.path()));
+    }
     let mut roots = Roots::default();
     for source in relevant {
         let root = source.path().parent().and_then(|folder| roots.of(folder, language));

@@ -12,7 +12,8 @@ pub struct Sections {
 
 /// A docstring as `inspect.getdoc` gives it.
 pub fn cleaned(text: &str) -> String {
-    let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
+    let text = text.replace('\t', "        ");
+    let indentation = |line: &str| line.len() - line.trim_start_matches(' ').len();
     let later_lines = text.lines().skip(1).filter(|line| !line.trim().is_empty());
     let margin = later_lines.map(indentation).min().unwrap_or_default();
     let lines = text.lines().map(|line| line[margin.min(indentation(line))..].trim_end());
@@ -54,7 +55,7 @@ fn heading(lines: &[&str], index: usize) -> Option<Heading> {
         (field.split([' ', ':']).next()?, &known.parameter_fields, &known.other_fields)
     } else if is_rule(next) && !line.is_empty() {
         (line, &known.parameters, &known.others)
-    } else if follows_blank_line && next.starts_with([' ', '\t']) {
+    } else if follows_blank_line && next.starts_with(' ') {
         (line.split_once(':')?.0, &known.parameters, &known.others)
     } else {
         return None;
