@@ -10,12 +10,13 @@ pub struct Patch<'m, 'a> {
     model: &'m Model<'a>,
     place: Node<'a>,
     edits: Vec<Edit>,
+    imports: Vec<Edit>,
     is_possible: bool,
 }
 
 impl<'m, 'a> Patch<'m, 'a> {
     pub fn at(model: &'m Model<'a>, place: Node<'a>) -> Self {
-        Self { model, place, edits: Vec::new(), is_possible: true }
+        Self { model, place, edits: Vec::new(), imports: Vec::new(), is_possible: true }
     }
 
     pub fn add(&mut self, edits: impl IntoIterator<Item = Edit>) {
@@ -25,6 +26,9 @@ impl<'m, 'a> Patch<'m, 'a> {
     /// The safe fix, with these last edits. `None` if the code could not name something that it needs.
     pub fn safe(mut self, edits: impl IntoIterator<Item = Edit>) -> Option<Fix> {
         self.add(edits);
+        // Imports that go to the same place stand in the order of their edits.
+        self.imports.sort_by(|first, second| first.text.cmp(&second.text));
+        self.edits.append(&mut self.imports);
         self.is_possible.then(|| Fix::safe(self.edits))
     }
 
@@ -71,7 +75,7 @@ impl<'m, 'a> Patch<'m, 'a> {
             scopes.map(|scope| Vec::from_iter(scope.children_of(USE).filter(is_anchor))).find(|all| !all.is_empty())?;
         let line = format!("use {path};");
         let later = anchors.iter().find(|item| item.text() > line.as_str() && item.text().starts_with("use"));
-        self.edits.push(match (later, anchors.last()?) {
+        self.imports.push(match (later, anchors.last()?) {
             (Some(item), _) => item.location().insert_before(format!("{line}\n{}", item.indentation())),
             (None, item) => item.location().insert_after(format!("\n{}{line}", item.indentation())),
         });
