@@ -16,10 +16,18 @@ pub fn python(requirements: &[&str]) -> PathBuf {
     sorted.hash(&mut hasher);
     let interpreter = if cfg!(windows) { "Scripts/python.exe" } else { "bin/python" };
     let home = cached(&format!("venv-{:016x}", hasher.finish()), |home| {
-        succeed(Command::new(system_python()).args(["-m", "venv"]).arg(home));
+        let mut create = Command::new(system_python());
+        create.args(["-m", "venv"]).arg(home);
+        // pip installs uv, and uv installs the rest many times as fast.
+        if sorted == ["uv"] {
+            succeed(&mut create);
+            succeed(Command::new(home.join(interpreter)).args(["-m", "pip", "install", "--quiet", "uv"]));
+            return;
+        }
+        succeed(create.arg("--without-pip"));
         if !sorted.is_empty() {
-            let install = ["-m", "pip", "install", "--quiet", "--disable-pip-version-check"];
-            succeed(Command::new(home.join(interpreter)).args(install).args(&sorted));
+            let install = ["-m", "uv", "pip", "install", "--quiet", "--compile-bytecode", "--python"];
+            succeed(Command::new(python(&["uv"])).args(install).arg(home.join(interpreter)).args(&sorted));
         }
     });
     home.join(interpreter)
