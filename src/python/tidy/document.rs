@@ -90,8 +90,13 @@ impl Line<'_> {
         self.above = format!("{}{}{comment}\n", self.above, self.indentation()).into();
     }
 
-    /// The number of characters in its longest line of text.
+    /// The columns of its longest line of text, as the formatter counts them.
     pub fn width(&self) -> usize {
-        self.code.lines().map(|line| line.chars().count()).max().unwrap_or_default()
+        let columns = |letter| match letter {
+            '\t' => 4,
+            '\x0c' => 0,
+            _ => 1,
+        };
+        self.code.lines().map(|line| line.chars().map(columns).sum()).max().unwrap_or_default()
     }
 }

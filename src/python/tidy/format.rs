@@ -124,7 +124,9 @@ impl<'a> Formatter<'a> {
         let (before, after) = self.surroundings(line).filter(|_| !line.is_docstring())?;
         let module = self.formatted_module(&format!("{before}{}\n{after}", line.code))?;
         let code = module.strip_prefix(&before)?.strip_suffix(&after)?.trim_matches('\n');
-        Some(with_comments_as_written(code, &line.code))
+        // The formatter drops the form feeds that start a page.
+        let form_feeds = &line.code[..line.code.len() - line.code.trim_start_matches('\x0c').len()];
+        Some(form_feeds.to_owned() + &with_comments_as_written(code, &line.code))
     }
 
     /// The least code, before and after a line, that makes a module of it. `None` if its indentation is irregular.

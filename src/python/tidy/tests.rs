@@ -50,6 +50,11 @@ fn a_file_gets_its_first_block_in_the_projects_indentation() {
 }
 
 #[test]
+fn a_line_after_a_form_feed_is_formatted_and_keeps_it() {
+    assert_eq!(laid_out("\x0cshow(result)\n", "\x0cshow(result,1)\n"), "\x0cshow(result, 1)\n");
+}
+
+#[test]
 fn every_kind_of_header_is_formatted() {
     let original = "match a:\n\tcase 1:\n\t\tpass\n";
     let fixed = "match (a):\n\tcase [1,2]:\n\t\tpass\n@mark( 1 )\nasync def f( x ):\n\tif (x):\n\t\tpass\n\telif (y):\n\t\tpass\n";

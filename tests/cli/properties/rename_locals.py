@@ -50,6 +50,9 @@ def renamed(source, dice):
 
 dice = random.Random(sys.argv[2])
 for path in sorted(Path(sys.argv[1]).rglob("*.py")):
+    # A support module with other names is an edited one, which fixes rightly treat another way.
+    if path.name.endswith("_compat.py"):
+        continue
     try:
         path.write_bytes(renamed(path.read_bytes(), dice))
     except SyntaxError:

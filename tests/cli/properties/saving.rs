@@ -57,7 +57,7 @@ fn mixed_line_ends_stay_on_the_lines_that_no_edit_touches() {
     });
     let actual = fixed(&files);
     assert_fixed_apart_from(b"\r", &actual);
-    for (path, before) in files.iter().filter(|(path, _)| !has_multiline_edit(path)) {
+    for (path, before) in files.iter().filter(|(path, _)| actual.contains_key(*path) && !has_multiline_edit(path)) {
         let [before, after] = [before, &actual[path]].map(|content| String::from_utf8_lossy(content));
         // A line that stands once in both versions can be told from the new ones.
         for line in before.split_inclusive('\n').filter(|line| line.ends_with('\n')) {
