@@ -95,6 +95,11 @@ pub trait Checker {
     /// Before the first check: judge the project as it will be once the user has run its install command. A checker
     /// that learns the old version from an outdated lock file must then pass that over.
     fn assume_installed(&mut self) {}
+
+    /// A checker that remembers nothing of this one's checks, but shares its parsed files.
+    fn afresh(&self) -> Option<Box<dyn Checker>> {
+        None
+    }
 }
 
 #[derive(Debug, Default)]

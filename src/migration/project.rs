@@ -192,7 +192,7 @@ impl Migration<'_> {
         let has_errors = left().any(|finding| finding.severity == Severity::Error);
         let old_version = self.checker.old_version().or(self.known_open.old_version().map(str::to_owned));
         let Some(old_version) = old_version.filter(|_| has_errors) else { return OpenErrors::default() };
-        let mut later_checker = self.language.checker();
+        let mut later_checker = self.checker.afresh().unwrap_or_else(|| self.language.checker());
         later_checker.assume_installed();
         let evident = later_checker.check(project).findings;
         OpenErrors::of(left(), &evident, &project.root, self.language.name(), &old_version)

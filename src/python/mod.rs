@@ -183,6 +183,10 @@ impl Checker for PythonChecker {
         rule != Rule::UnboundedRequirement
     }
 
+    fn afresh(&self) -> Option<Box<dyn Checker>> {
+        Some(Box::new(Self { loader: self.loader.with_same_trees(), ..Self::default() }))
+    }
+
     fn old_version(&self) -> Option<String> {
         self.origin.as_ref()?.old_version()
     }

@@ -1,8 +1,10 @@
 //! What became of a dotted path of `mcp` 1.x or of an earlier `fastmcp`, by the tables of names in `rules/python/`.
 
+use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::LazyLock;
 
+use rustc_hash::FxHashMap;
 use serde::Deserialize;
 
 use super::sdk::{self, is_within};
@@ -29,7 +31,7 @@ pub enum Generation {
     New,
 }
 
-#[derive(Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Change {
     /// To this path.
     Moved(String),
@@ -41,11 +43,22 @@ pub enum Change {
 }
 
 pub fn change(path: &str) -> Option<Change> {
-    let names: &Names = match () {
+    let names: &'static Names = match () {
         () if is_within(path, "fastmcp") => &FASTMCP_NAMES,
         () if is_within(path, "mcp") && !is_within(path, sdk::SUPPORT) => &NAMES,
         () => return None,
     };
+    // The same few paths are asked for in every file and every pass.
+    thread_local!(static KNOWN: RefCell<FxHashMap<String, Option<Change>>> = RefCell::default());
+    KNOWN.with_borrow_mut(|known| {
+        if !known.contains_key(path) {
+            known.insert(path.to_owned(), look_up(names, path));
+        }
+        known[path].clone()
+    })
+}
+
+fn look_up(names: &'static Names, path: &str) -> Option<Change> {
     let mut current = path.to_owned();
     // A name can have moved within a module that moved.
     for _ in 0..2 {
@@ -76,8 +89,10 @@ pub fn release_without(path: &str) -> &'static str {
 
 /// The last name of each path that changed. A path that holds none of them is the same in 2.x.
 pub fn changed_names() -> BTreeSet<&'static str> {
-    let tables = [&NAMES.renamed, &NAMES.moved, &NAMES.spelled_out, &NAMES.removed];
-    tables.into_iter().flat_map(BTreeMap::keys).filter_map(|path| path.rsplit('.').next()).collect()
+    let libraries: [&'static Names; 2] = [&NAMES, &FASTMCP_NAMES];
+    let tables = libraries.map(|names| [&names.renamed, &names.moved, &names.spelled_out, &names.removed]);
+    let paths = tables.into_iter().flatten().flat_map(BTreeMap::keys);
+    paths.filter_map(|path| path.trim_end_matches(".*").rsplit('.').next()).collect()
 }
 
 /// Which generation alone has this path.

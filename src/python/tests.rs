@@ -58,3 +58,9 @@ fn a_mere_mention_of_mcp_draws_in_no_other_file() {
     let names: Vec<_> = loaded.files.iter().map(|file| file.path().file_name().unwrap()).collect();
     assert_eq!(names, ["catalogue.py", "server.py", "starter.py", "used.py"]);
 }
+
+#[test]
+fn the_changed_names_of_both_libraries_start_a_search_for_old_paths() {
+    let names = renames::changed_names();
+    assert!(names.contains("FastMCP") && names.contains("tool") && !names.contains("*"));
+}

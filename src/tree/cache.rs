@@ -25,6 +25,14 @@ impl<File> Default for Cache<File> {
     }
 }
 
+/// The copy shares the trees.
+impl<File> Clone for Cache<File> {
+    fn clone(&self) -> Self {
+        let copy = |tree: &LazyTree<File>| LazyTree { source: Arc::clone(&tree.source), parsed: tree.parsed.clone() };
+        Self { files: self.files.iter().map(|(path, tree)| (path.clone(), copy(tree))).collect() }
+    }
+}
+
 impl<File: Tree> Cache<File> {
     /// Makes this the current text of its file. The tree of an earlier text is dropped.
     pub fn update(&mut self, source: &Arc<Source>) {

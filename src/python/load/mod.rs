@@ -42,6 +42,11 @@ pub struct Loaded {
 }
 
 impl Loader {
+    /// A loader that has chosen no files yet, and need not parse again what this one has.
+    pub fn with_same_trees(&self) -> Self {
+        Self { trees: self.trees.clone(), last: None }
+    }
+
     pub fn parse(&self, source: &Arc<Source>) -> Parsed {
         self.parse_all(&[source]).remove(0)
     }

@@ -17,5 +17,5 @@ pub fn is_module_name(name: &str) -> bool {
 
 /// Did a fix write this file? A module of the user's own may have the same name.
 pub fn is_support_file(text: &str) -> bool {
-    text.lines().any(|line| line.starts_with(HEADER))
+    memchr::memmem::find_iter(text.as_bytes(), HEADER).any(|at| at == 0 || text[..at].ends_with('\n'))
 }

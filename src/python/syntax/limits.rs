@@ -32,17 +32,18 @@ pub fn refusal(text: &str) -> Option<String> {
     }
 }
 
-/// Counts in strings and comments too, which is quick and errs towards a closer look.
+/// Counts in strings and comments too, and a block of text at a time. That is quick, and errs towards a closer look.
 fn looks_deep(text: &str) -> bool {
+    const BLOCK: usize = 64;
     let (mut brackets, mut term) = (0_usize, 0);
-    text.bytes().any(|byte| {
-        term += 1;
-        match byte {
-            b'(' | b'[' | b'{' => brackets += 1,
-            b')' | b']' | b'}' => brackets = brackets.saturating_sub(1),
-            b',' => term = 0,
-            _ => {}
-        }
-        brackets > MAX_BRACKETS || term > MAX_TOKENS_IN_A_TERM
+    text.as_bytes().chunks(BLOCK).any(|block| {
+        let count = |is_counted: fn(u8) -> bool| {
+            usize::from(block.iter().fold(0_u8, |count, &byte| count.wrapping_add(u8::from(is_counted(byte)))))
+        };
+        let deepest = brackets + count(|byte| (byte == b'(') | (byte == b'[') | (byte == b'{'));
+        brackets = deepest.saturating_sub(count(|byte| (byte == b')') | (byte == b']') | (byte == b'}')));
+        let longest = term + BLOCK;
+        term = if count(|byte| byte == b',') > 0 { BLOCK } else { longest };
+        deepest + BLOCK > MAX_BRACKETS || longest > MAX_TOKENS_IN_A_TERM
     })
 }

@@ -28,7 +28,8 @@ impl<'a> Node<'a> {
 
     /// The identifier of a name, attribute, definition, parameter, keyword, alias or `from` module; else empty.
     pub fn name(self) -> &'a str {
-        if matches!(self.kind(), Kind::Call | Kind::String) { "" } else { &self.file.text()[self.entry().name] }
+        let Entry { kind, name, .. } = *self.entry();
+        if name.is_empty() || matches!(kind, Kind::Call | Kind::String) { "" } else { &self.file.text()[name] }
     }
 
     /// Where `name` stands. For a call, the parentheses; for a string, its content.
