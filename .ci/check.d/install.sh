@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Installs the command in each documented way, and runs it outside the checkout.
+# Installs the command from the checkout, a wheel and a clone, and runs it outside the checkout.
 set -euo pipefail
 
 checkout=$PWD
@@ -8,9 +8,9 @@ trap 'rm -rf "$scratch"' EXIT
 
 tools=$checkout/target/install-tools
 python3 -m venv "$tools"
-"$tools/bin/pip" install --quiet 'maturin>=1.9,<2' 'pre-commit>=4,<5'
+"$tools/bin/pip" install --quiet --no-compile 'maturin>=1.9,<2' 'pre-commit>=4,<5'
 
-# All four builds use the dev profile, and start from the dependencies that the tests compiled.
+# All three builds use the dev profile, and start from the dependencies that the tests compiled.
 export CARGO_TARGET_DIR=$scratch/target
 mkdir -p "$CARGO_TARGET_DIR/debug" "$scratch/bin"
 if [ -d target/debug ]; then
@@ -53,11 +53,8 @@ python3 -m venv "$scratch/wheel"
 "$scratch/wheel/bin/pip" install --quiet --no-index --find-links "$scratch/dist" mcp-migrate-rs
 expect_works "$scratch/wheel"
 
-# Cargo would take the last build for this one.
+# pre-commit builds from a clone, as `cargo install --git` does. Cargo would take the last build for that one.
 cargo clean --quiet --package mcp-migrate
-# The name picks this crate from among those in testdata/.
-cargo install --locked --git "file://$checkout" --root "$scratch/git" mcp-migrate
-expect_works "$scratch/git"
 
 # Each try-repo builds anew, so one run serves all the hooks. No server's file is staged.
 write_server "$scratch/hooks/free"

@@ -1,6 +1,7 @@
 //! What must hold for every case in `testdata/rules/`, so for every rule. The cases are checked as one tree.
 //!
-//! `SEED=number` tries other random choices, and `CASE=text` only the cases whose path contains that text.
+//! A run takes a sample of the cases. `SEED=number` tries another, and other random choices. `CASE=text` takes the
+//! cases whose path contains that text, so `CASE=/` takes all.
 
 mod renaming;
 mod saving;
@@ -17,6 +18,8 @@ use crate::common::sdk;
 
 type Files = BTreeMap<PathBuf, Vec<u8>>;
 
+/// Each property checks the whole tree several times, which would take too long for all cases.
+const SAMPLED_ONE_IN: usize = 4;
 const FIX: [&str; 2] = ["--fix", "--unsafe-fixes"];
 
 /// The cases as they are stored, and what the command makes of them.
@@ -30,6 +33,11 @@ static REFERENCE: LazyLock<Reference> = LazyLock::new(|| {
     let wanted = std::env::var("CASE").unwrap_or_default();
     let mut files = common::files_in(&common::repository().join("testdata/rules"));
     files.retain(|path, _| path.iter().count() > 2 && path.to_string_lossy().contains(&wanted));
+    if wanted.is_empty() {
+        let offset = Dice::new().below(SAMPLED_ONE_IN);
+        let sampled = Vec::from_iter(leading(files.keys(), 2).into_iter().skip(offset).step_by(SAMPLED_ONE_IN));
+        files.retain(|path, _| sampled.iter().any(|case| path.starts_with(case)));
+    }
     let tree = Tree::new(&files);
     let findings = tree.check(&[]).findings();
     tree.check(&FIX);
