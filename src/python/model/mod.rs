@@ -33,8 +33,9 @@ use std::path::Path;
 use std::sync::Arc;
 
 use bumpalo::Bump;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::manifest;
 use super::modules::Modules;
 use super::sdk::support_file::is_support_file;
 use super::syntax::{File, Kind, Node};
@@ -61,6 +62,8 @@ pub struct Model<'a> {
     pub files: Vec<&'a File>,
     pub support_files: Vec<&'a File>,
     by_path: FxHashMap<&'a Path, &'a File>,
+    /// The roots of the files that are tests.
+    tests: FxHashSet<Node<'a>>,
     installed: Installed,
     arena: &'a Bump,
     open: OpenQuestions,
@@ -99,6 +102,11 @@ impl<'a> Model<'a> {
             modules,
             files,
             support_files,
+            tests: parsed
+                .iter()
+                .filter(|file| manifest::is_test(project, file.path()))
+                .map(|file| file.root())
+                .collect(),
             by_path: parsed.iter().map(|file| (file.path(), &**file)).collect(),
             installed,
             arena,

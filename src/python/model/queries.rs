@@ -4,7 +4,6 @@ use rustc_hash::FxHashMap;
 
 use super::{Instance, Model, Value};
 use crate::finding::Location;
-use crate::python::manifest;
 use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node};
 
@@ -177,6 +176,6 @@ impl<'a> Model<'a> {
     }
 
     pub fn is_test(&self, node: Node) -> bool {
-        manifest::is_test(self.project, node.file.path())
+        self.tests.contains(&node.file.root())
     }
 }
