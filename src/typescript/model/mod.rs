@@ -34,6 +34,8 @@ pub struct Model<'a> {
     pub is_moving: bool,
     pub additions: RefCell<Additions<'a>>,
     loaded: &'a Loaded<'a>,
+    /// Asked about for nearly every node, so the paths are read once.
+    tests: FxHashSet<*const File>,
     graph: Graph<'a>,
     members: FxHashMap<&'a str, Vec<Node<'a>>>,
     registrations: Vec<Registration<'a>>,
@@ -65,6 +67,8 @@ impl<'a> Model<'a> {
             }
         }
         graph.solve();
+        let tests = loaded.files.values().filter(|file| is_test_path(file.path(), &project.root));
+        let tests = tests.map(|&file| std::ptr::from_ref(file)).collect();
         let (additions, registrations, registered_by, sdk_calls) = Default::default();
         let mut model = Self {
             project,
@@ -72,6 +76,7 @@ impl<'a> Model<'a> {
             is_moving,
             additions,
             loaded,
+            tests,
             graph,
             members,
             registrations,
@@ -100,11 +105,7 @@ impl<'a> Model<'a> {
     }
 
     pub fn is_test(&self, file: &File) -> bool {
-        let mut steps = file.path().strip_prefix(&self.project.root).unwrap_or(Path::new("")).iter();
-        let name = lowercase_name(file.path());
-        steps.any(|step| TEST_FOLDERS.iter().any(|folder| step == *folder))
-            || name.contains(".test.")
-            || name.contains(".spec.")
+        self.tests.contains(&std::ptr::from_ref(file))
     }
 
     /// All that an expression, a name or a pattern may be. Empty if nothing is known of it.
@@ -200,4 +201,12 @@ pub fn closure<'a, Next: IntoIterator<Item = Node<'a>>>(
         done += 1;
     }
     found
+}
+
+fn is_test_path(path: &Path, root: &Path) -> bool {
+    let mut steps = path.strip_prefix(root).unwrap_or(Path::new("")).iter();
+    let name = lowercase_name(path);
+    steps.any(|step| TEST_FOLDERS.iter().any(|folder| step == *folder))
+        || name.contains(".test.")
+        || name.contains(".spec.")
 }
