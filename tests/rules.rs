@@ -45,6 +45,8 @@ fn check_case(case: &Path) {
     let rule = name(case.parent().unwrap());
     let project = Scratch::case(case);
     let findings = project.run(&CHECK).findings();
+    let has_unsafe_fix = |findings: &[Value]| findings.iter().any(|finding| finding["fix"]["safety"] == "unsafe");
+    let starts_with_unsafe_fix = has_unsafe_fix(&findings);
     let marked = marks(case);
     let is_checked = |found: &str| found == rule || marked.iter().any(|(_, _, marked)| marked == found);
     let (findings, of_other_rules): (Vec<&Value>, Vec<&Value>) =
@@ -70,6 +72,9 @@ fn check_case(case: &Path) {
         let second = project.run(&args);
         assert!(project.files() == fixed, "{case:?}: a second run with {flags:?} changed files");
         assert_eq!(errors(&second), errors(&first), "{case:?}: a second run with {flags:?} has other errors");
+        if !starts_with_unsafe_fix && !has_unsafe_fix(&first.findings()) {
+            break;
+        }
     }
     let listing = findings.into_iter().map(described).chain(listed_by_rule(&of_other_rules));
     let snapshot = listing.collect::<String>() + "\n" + &without_support_code(&patch);
