@@ -146,18 +146,18 @@ fn a_cause_in_another_file_is_drawn_there() {
 
 #[test]
 fn a_file_with_the_name_of_the_support_module_is_never_overwritten() {
-    let failing = || {
+    let with_internals = || {
         let project = old_project();
-        let tool = "\n\n@server.tool()\ndef tide(port: str) -> int:\n    raise KeyError(port)\n";
-        project.write("server.py", format!("{SERVER}{tool}"));
+        let server = "from mcp.server.lowlevel import Server\n\nprint(Server(\"tides\").request_handlers)\n";
+        project.write("server.py", server);
         project
     };
-    let project = failing();
+    let project = with_internals();
     let before = project.files();
     project.check(&["--fix"]).exits(0);
     let added = project.files().into_keys().find(|path| !before.contains_key(path)).expect("a support module");
     for gitignore in ["", added.to_str().unwrap()] {
-        let project = failing();
+        let project = with_internals();
         project.write(&added, "mine = 1\n");
         project.write(".gitignore", gitignore);
         let run = project.check(&["--fix"]);
