@@ -7,6 +7,9 @@ use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+use rustc_hash::FxHashMap;
+
 use crate::finding::{Finding, Location};
 use crate::source::Source;
 use crate::{languages, launch};
@@ -17,7 +20,7 @@ pub const ELLIPSIS: &str = "…";
 #[derive(Default)]
 pub struct Redactor {
     /// By the source's address, which holding the source keeps unique. `None` for a file that is not source code.
-    values: rustc_hash::FxHashMap<usize, (Arc<Source>, Option<Ranges>)>,
+    values: FxHashMap<usize, (Arc<Source>, Option<Ranges>)>,
 }
 
 type Ranges = Vec<Range<usize>>;
@@ -30,6 +33,14 @@ pub struct Redacted<'a> {
 }
 
 impl Redactor {
+    /// Reads these files at once, on all cores.
+    pub fn prepared_for<'a>(sources: impl Iterator<Item = &'a Arc<Source>>) -> Self {
+        let distinct: FxHashMap<_, _> = sources.map(|source| (Arc::as_ptr(source).addr(), source)).collect();
+        let read =
+            |(address, source): (usize, &Arc<Source>)| (address, (Arc::clone(source), strings_and_comments(source)));
+        Self { values: distinct.into_par_iter().map(read).collect() }
+    }
+
     /// Is there anything to see of this file but the marked places?
     pub fn shows_context(&mut self, source: &Arc<Source>) -> bool {
         !source.is_file() || self.values_in(source).is_some()

@@ -17,7 +17,7 @@ from collections import UserDict
 from collections.abc import Awaitable, Callable, Iterable, Iterator, MutableMapping
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_args, get_type_hints
+from typing import Any, TypeVar, cast, get_args, get_type_hints
 
 import jsonschema  # type: ignore[import-untyped, unused-ignore]
 import mcp.server
@@ -43,9 +43,11 @@ request_ctx = vars(mcp.server).setdefault("_shared_request_ctx", request_ctx)
 class Server(mcp.server.Server[LifespanResultT]):
     """The low-level server, with the members of its 1.x namesake that this project uses."""
 
-    def __init__(self, name: str, version: str | None = None, instructions: str | None = None, **options: Any) -> None:
+    def __init__(
+        self, name: str, version: str | None = None, instructions: str | None = None, **options: object
+    ) -> None:
         version = version or importlib.metadata.version("mcp")
-        super().__init__(name, version=version, instructions=instructions, **options)
+        super().__init__(name, version=version, instructions=instructions, **cast("dict[str, Any]", options))
 
     @property
     def request_context(self) -> ServerRequestContext[LifespanResultT, Any]:
@@ -55,7 +57,7 @@ class Server(mcp.server.Server[LifespanResultT]):
     # part: request_handlers
     @functools.cached_property
     def request_handlers(self) -> MutableMapping[type[Any], Callable[[Any], Awaitable[Any]]]:
-        return _RequestHandlers(self)
+        return _RequestHandlers(self, self._request_handlers)
 
     # part: notification_handlers
     @functools.cached_property
@@ -231,12 +233,12 @@ class _Handler:
     """A 1.x handler, which takes the whole request, in the form that 2.x calls."""
 
     kind: type[Any]
-    respond: Callable[[Any], Awaitable[Any]]
+    respond: Callable[[Any], Awaitable[HandlerResult]]
 
     def add_to(self, server: Server[Any]) -> None:
         server.add_request_handler(self.kind.model_fields["method"].default, types.RequestParams, self)
 
-    async def __call__(self, ctx: ServerRequestContext[Any, Any], _: object) -> Any:
+    async def __call__(self, ctx: ServerRequestContext[Any, Any], _: object) -> HandlerResult:
         token = request_ctx.set(ctx)
         try:
             return await self.respond(self.kind.model_validate({"params": ctx.params}))
@@ -344,8 +346,8 @@ def _resource_contents(uri: str, item: ReadResourceContents) -> types.TextResour
 class _RequestHandlers(MutableMapping[type[Any], Callable[[Any], Awaitable[Any]]]):
     """A server's handlers, by the type of the request that each one takes."""
 
-    def __init__(self, server: Server[Any]) -> None:
-        self._server = server
+    def __init__(self, server: Server[Any], by_method: dict[str, Any]) -> None:
+        self._server, self._by_method = server, by_method
         self._methods = {kind: kind.model_fields["method"].default for kind in get_args(types.ClientRequest)}
 
     def __getitem__(self, kind: type[Any]) -> Callable[[Any], Awaitable[Any]]:
@@ -355,7 +357,7 @@ class _RequestHandlers(MutableMapping[type[Any], Callable[[Any], Awaitable[Any]]
         if isinstance(entry.handler, _Handler):
             return entry.handler.respond
 
-        async def respond(request: Any) -> Any:
+        async def respond(request: object) -> HandlerResult:
             no_session: Any = None  # as when a test calls the handler
             outside: ServerRequestContext[Any, Any] = ServerRequestContext(
                 session=no_session, lifespan_context=None, protocol_version="2025-11-25", method=self._methods[kind]
@@ -367,11 +369,12 @@ class _RequestHandlers(MutableMapping[type[Any], Callable[[Any], Awaitable[Any]]
         return respond
 
     def __setitem__(self, kind: type[Any], respond: Callable[[Any], Awaitable[Any]]) -> None:
-        if kind is not types.InitializeRequest:  # 1.x never called a handler for it, and 2.x refuses one
+        # 1.x never called a handler for `initialize`, and 2.x refuses one.
+        if kind is not types.InitializeRequest:
             _Handler(kind, respond).add_to(self._server)
 
     def __delitem__(self, kind: type[Any]) -> None:
-        del self._server._request_handlers[self._methods[kind]]
+        del self._by_method[self._methods[kind]]
 
     def __iter__(self) -> Iterator[type[Any]]:
         return (kind for kind, method in self._methods.items() if self._server.get_request_handler(method))

@@ -6,6 +6,7 @@ mod roots;
 mod texts;
 mod walk;
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,7 +15,7 @@ use rayon::prelude::*;
 
 use crate::finding::Problem;
 use crate::language::Language;
-use crate::project::Project;
+use crate::project::{Project, mentions_mcp};
 use crate::{languages, launch};
 use roots::Roots;
 use walk::{Excludes, Found, walk};
@@ -31,7 +32,7 @@ pub struct Discovery {
     pub skipped: Vec<Problem>,
     members: BTreeMap<Home, Members>,
     /// Files that a project gets if their text concerns it.
-    texts: Vec<PathBuf>,
+    texts: BTreeSet<PathBuf>,
 }
 
 /// What tells one project from another.
@@ -64,7 +65,7 @@ pub fn discover(paths: &[PathBuf], excludes: Excludes) -> Result<Discovery, Prob
         problems: Vec::new(),
         skipped: Vec::new(),
         members: BTreeMap::new(),
-        texts: Vec::new(),
+        texts: BTreeSet::new(),
     };
     let mut roots = Roots::default();
     for path in named.iter() {
@@ -95,12 +96,15 @@ impl Discovery {
         self.members.keys().map(|home| home.root.as_path()).collect()
     }
 
-    /// Each project is read when it is asked for, so a tree of many is never all in memory.
+    /// Each project is read when it is asked for, so a tree of many is never all in memory. They come in no order.
     pub fn projects<'a>(
         &'a self,
         excludes: Excludes<'a>,
-    ) -> impl IndexedParallelIterator<Item = (&'static dyn Language, Project)> + 'a {
-        Vec::from_iter(&self.members).into_par_iter().map(move |(home, Members { language, files })| {
+    ) -> impl ParallelIterator<Item = (&'static dyn Language, Project)> + 'a {
+        // The largest go first, so that no core is left alone with one at the end.
+        let mut by_size = Vec::from_iter(&self.members);
+        by_size.sort_by_key(|(_, members)| Reverse(members.files.len()));
+        by_size.into_iter().par_bridge().map(move |(home, Members { language, files })| {
             let mut project = Project {
                 root: home.root.clone(),
                 has_manifest: home.has_manifest,
@@ -111,8 +115,18 @@ impl Discovery {
             let is_read_by_own_name = |target: &PathBuf| files.contains_key(target);
             let distinct = files.iter().filter(|(_, target)| !target.as_ref().is_some_and(is_read_by_own_name));
             read::add_files(&mut project, *language, distinct.map(|(path, _)| path.as_path()).collect());
-            passed_over::add_imported(&mut project, *language, excludes);
-            texts::add_relevant(&mut project, *language, &self.texts, excludes);
+            if project.sources.values().any(|source| mentions_mcp(source.text().as_bytes())) {
+                passed_over::add_imported(&mut project, *language, excludes);
+                // A file that a manifest links to is read, and fixed, under the manifest's name.
+                let linked = BTreeSet::from_iter(files.values().flatten());
+                let in_project = self.texts.range(home.root.clone()..).take_while(|path| path.starts_with(&home.root));
+                texts::add_relevant(
+                    &mut project,
+                    *language,
+                    in_project.filter(|path| !linked.contains(path)),
+                    excludes,
+                );
+            }
             (*language, project)
         })
     }

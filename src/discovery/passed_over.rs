@@ -9,12 +9,9 @@ use rustc_hash::FxHashSet;
 use super::read;
 use super::walk::{Excludes, is_skipped};
 use crate::language::Language;
-use crate::project::{Project, entries, mentions_mcp};
+use crate::project::{Project, entries};
 
 pub fn add_imported(project: &mut Project, language: &dyn Language, excludes: Excludes) {
-    if !project.sources.values().any(|source| mentions_mcp(source.text().as_bytes())) {
-        return;
-    }
     add_included_from_outside(project, language, excludes);
     let mut search = Search { language, excludes, root: project.root.clone(), linked: BTreeSet::new() };
     let mut waiting = search.beside_sources(project);

@@ -2,10 +2,9 @@
 
 use std::ops::Range;
 
-use similar::{Algorithm, DiffTag, capture_diff_slices};
-
 use super::Change;
 use crate::finding::Problem;
+use crate::tree::diff::{self, lines};
 
 /// Leaves one change for each file. Fails if two of them change the same line in different ways.
 pub fn merge(changes: &mut Vec<Change>) -> Result<(), Problem> {
@@ -32,7 +31,7 @@ pub fn merge(changes: &mut Vec<Change>) -> Result<(), Problem> {
 
 fn merged(before: &[u8], one: &[u8], other: &[u8]) -> Option<Vec<u8>> {
     let old_lines = lines(before);
-    let mut hunks = [hunks(&old_lines, one), hunks(&old_lines, other)].concat();
+    let mut hunks = [replacements(&old_lines, one), replacements(&old_lines, other)].concat();
     hunks.sort_by_key(|(replaced, _)| (replaced.start, replaced.end));
     hunks.dedup();
     let (mut bytes, mut next_line) = (Vec::new(), 0);
@@ -45,16 +44,10 @@ fn merged(before: &[u8], one: &[u8], other: &[u8]) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-fn lines(bytes: &[u8]) -> Vec<&[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n').collect()
-}
-
 /// The old lines that a change replaces, each run of them with its new text.
-fn hunks(old_lines: &[&[u8]], after: &[u8]) -> Vec<(Range<usize>, Vec<u8>)> {
+fn replacements(old_lines: &[&[u8]], after: &[u8]) -> Vec<(Range<usize>, Vec<u8>)> {
     let new_lines = lines(after);
-    let differences = capture_diff_slices(Algorithm::Myers, old_lines, &new_lines).into_iter();
-    let changed = differences.filter(|difference| difference.tag() != DiffTag::Equal);
-    changed.map(|difference| (difference.old_range(), new_lines[difference.new_range()].concat())).collect()
+    diff::hunks(old_lines, &new_lines).into_iter().map(|hunk| (hunk.old, new_lines[hunk.new].concat())).collect()
 }
 
 #[cfg(test)]

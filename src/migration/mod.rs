@@ -138,7 +138,9 @@ fn migrate_all(request: &Request, discovery: &Discovery, control: &Control, shou
         };
         Some((language, outcome))
     });
-    gather(discovery, outcomes.collect())
+    let mut outcomes: Vec<_> = outcomes.collect();
+    outcomes.sort_by_cached_key(|(language, outcome)| (outcome.root.clone(), language.name()));
+    gather(discovery, outcomes)
 }
 
 fn gather(discovery: &Discovery, outcomes: Vec<(&'static dyn Language, Outcome)>) -> Checked {

@@ -18,6 +18,7 @@ mod renames;
 mod root;
 mod rules;
 mod sdk;
+mod style;
 mod support;
 mod survey;
 mod syntax;
@@ -46,6 +47,7 @@ use model::{Installed, Model};
 use modules::Modules;
 use origin::Origin;
 use rules::Context;
+use style::Styles;
 use syntax::File;
 
 #[derive(Default)]
@@ -55,6 +57,7 @@ struct PythonChecker {
     originals: Vec<Arc<File>>,
     installed: Installed,
     last_run: Option<LastRun>,
+    styles: Styles,
     layout: tidy::Layout,
     /// Decided at the first check, since fixes make every project look new.
     origin: Option<Origin>,
@@ -103,7 +106,7 @@ impl Checker for PythonChecker {
             self.originals.clone_from(&loaded.files);
             self.installed = Installed::by(&declared);
         }
-        let model = Model::new(project, &modules, &loaded.files, self.installed, &arena);
+        let model = Model::new(project, &modules, &loaded.files, self.installed, &self.styles, &arena);
         let imports = survey::imports(&model);
         let stored = self.recalled_version.as_deref();
         let origin = self.origin.get_or_insert_with(|| origin_of(&model, declared, &imports, stored));
@@ -151,7 +154,7 @@ impl Checker for PythonChecker {
     fn tidy(&mut self, original: &Project, fixed: &Project) -> Vec<Edit> {
         let (modules, arena) = (Modules::of(fixed), Bump::new());
         let loaded = self.loader.load(fixed, &modules, self.reads_all);
-        let model = Model::new(fixed, &modules, &loaded.files, self.installed, &arena);
+        let model = Model::new(fixed, &modules, &loaded.files, self.installed, &self.styles, &arena);
         let support_edits = self.needs.edits(fixed);
         if let Some(run) = &mut self.last_run {
             // Which parts a support module needs depends on what is imported from it.
@@ -173,8 +176,9 @@ impl Checker for PythonChecker {
         }
         let generated =
             model.support_files.iter().copied().filter(is_changed).filter(|file| support::is_unedited(file));
-        let mut edits = Vec::from_iter(generated.flat_map(|file| self.layout.edits_of_generated(file)));
-        edits.extend(self.layout.edits(&modules, &pairs));
+        let mut edits =
+            Vec::from_iter(generated.flat_map(|file| tidy::edits_of_generated(&self.styles.of(file.path()), file)));
+        edits.extend(self.layout.edits(&modules, &self.styles, &pairs));
         edits
     }
 

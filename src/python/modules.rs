@@ -11,9 +11,11 @@ use crate::python::files::is_python;
 
 pub struct Modules<'a> {
     root: &'a Path,
-    /// Each module by its path without an extension; a package by its folder. A bare folder has no file.
-    by_place: FxHashMap<&'a Path, Option<&'a Path>>,
-    stems: FxHashMap<(&'a Path, &'a OsStr), &'a Path>,
+    /// Each folder, with its `__init__.py`. Paths are keys by their bytes, which are quicker to hash than their parts.
+    folders: FxHashMap<&'a OsStr, Place<'a>>,
+    /// By their folder and their name.
+    subfolders: FxHashMap<(&'a OsStr, &'a OsStr), &'a OsStr>,
+    stems: FxHashMap<(&'a OsStr, &'a OsStr), &'a Path>,
     /// The folders, not packages themselves, that hold a module of each name.
     holders: FxHashMap<&'a OsStr, Vec<&'a Path>>,
     /// The name of every module and folder. Most imports are of none of them.
@@ -42,7 +44,8 @@ impl<'a> Modules<'a> {
         let root = project.root.as_path();
         let mut modules = Self {
             root,
-            by_place: FxHashMap::default(),
+            folders: FxHashMap::default(),
+            subfolders: FxHashMap::default(),
             stems: FxHashMap::default(),
             holders: FxHashMap::default(),
             names: FxHashSet::default(),
@@ -51,16 +54,20 @@ impl<'a> Modules<'a> {
         for path in project.sources.keys().filter(|path| is_python(path)) {
             let (Some(folder), Some(stem)) = (path.parent(), path.file_stem()) else { continue };
             for outer in folder.ancestors().take_while(|outer| outer.starts_with(root)) {
-                if modules.by_place.contains_key(outer) {
+                if modules.folders.contains_key(outer.as_os_str()) {
                     break;
                 }
-                modules.by_place.insert(outer, None);
-                names.extend(outer.parent().zip(outer.file_name()));
+                modules.folders.insert(outer.as_os_str(), Place { file: None, folder: Some(outer) });
+                if let Some((parent, name)) = outer.parent().zip(outer.file_name()) {
+                    modules.subfolders.insert((parent.as_os_str(), name), outer.as_os_str());
+                    names.push((parent, name));
+                }
             }
             if stem == "__init__" {
-                modules.by_place.entry(folder).or_default().get_or_insert(path);
+                let package = Place { file: None, folder: Some(folder) };
+                modules.folders.entry(folder.as_os_str()).or_insert(package).file.get_or_insert(path);
             } else {
-                modules.stems.entry((folder, stem)).or_insert(path);
+                modules.stems.entry((folder.as_os_str(), stem)).or_insert(path);
                 names.push((folder, stem));
             }
         }
@@ -74,7 +81,7 @@ impl<'a> Modules<'a> {
     }
 
     pub fn is_package(&self, folder: &Path) -> bool {
-        self.by_place.get(folder).is_some_and(Option::is_some)
+        self.folder(folder).is_some_and(|place| place.file.is_some())
     }
 
     /// As ruff decides it: first-party modules lie in the root or in `src`, or in the importer's own package.
@@ -86,6 +93,7 @@ impl<'a> Modules<'a> {
             "" => Section::Relative,
             "__future__" => Section::Future,
             _ if ruff_python_stdlib::sys::is_known_standard_library(11, name) => Section::StandardLibrary,
+            _ if !self.names.contains(OsStr::new(name)) => Section::ThirdParty,
             _ if own_package().is_some_and(|package| package.ends_with(name)) => Section::FirstParty,
             _ if is_in(self.root) || is_in(&self.root.join("src")) => Section::FirstParty,
             _ => Section::ThirdParty,
@@ -93,14 +101,14 @@ impl<'a> Modules<'a> {
     }
 
     pub fn child(&self, folder: &Path, name: &str) -> Option<Place<'a>> {
-        self.names.get(OsStr::new(name))?;
-        let package = self.folder(&folder.join(name));
-        let file = self.stems.get(&(folder, OsStr::new(name))).map(|&file| Place { file: Some(file), folder: None });
+        let key = (folder.as_os_str(), *self.names.get(OsStr::new(name))?);
+        let package = self.subfolders.get(&key).map(|subfolder| self.folders[subfolder]);
+        let file = self.stems.get(&key).map(|&file| Place { file: Some(file), folder: None });
         package.filter(|package| package.file.is_some()).or(file).or(package)
     }
 
     fn folder(&self, folder: &Path) -> Option<Place<'a>> {
-        self.by_place.get_key_value(folder).map(|(&folder, &file)| Place { file, folder: Some(folder) })
+        self.folders.get(folder.as_os_str()).copied()
     }
 
     fn below(&self, start: Place<'a>, dotted: &str) -> Option<Place<'a>> {
@@ -136,8 +144,7 @@ impl<'a> Modules<'a> {
         let mut holders = self.holders.get(OsStr::new(name)).cloned().unwrap_or_default();
         let shared = |holder: &Path| holder.iter().zip(folder).take_while(|(ours, theirs)| ours == theirs).count();
         holders.sort_by_key(|holder| (!folder.starts_with(holder), std::cmp::Reverse(shared(holder))));
-        let found =
-            holders.into_iter().filter_map(|holder| self.child(holder, name).or(self.folder(&holder.join(name))));
+        let found = holders.into_iter().filter_map(|holder| self.child(holder, name));
         // A file in a package is often started as a script, or puts a folder above it on `sys.path`.
         let above = folder.ancestors().take_while(|outer| outer.starts_with(self.root));
         found.chain(above.filter_map(|outer| self.child(outer, name))).filter(is_other_file).collect()
@@ -163,7 +170,7 @@ impl<'a> Modules<'a> {
 
     fn packages_above(&self, place: Place<'a>) -> Vec<&'a Path> {
         let outer = place.folder.or(place.file).into_iter().flat_map(|path| path.ancestors().skip(1));
-        let mut files: Vec<_> = outer.map_while(|folder| *self.by_place.get(folder)?).collect();
+        let mut files: Vec<_> = outer.map_while(|folder| self.folder(folder)?.file).collect();
         files.reverse();
         files
     }

@@ -7,6 +7,7 @@ use super::manifest::{self, Files, Installs, Usage};
 use super::model::{Installed, Model};
 use super::modules::Modules;
 use super::rules::Context;
+use super::style::Styles;
 use super::{origin_of, survey};
 use crate::finding::Problem;
 use crate::language::{Analysis, Checker};
@@ -26,7 +27,8 @@ impl Checker for PinChecker {
         let parse = |source: &_| self.loader.parse(source);
         let installs = Installs::read(Files { project, parse: &parse });
         let declared = installs.declared();
-        let model = Model::new(project, &modules, &loaded.files, Installed::by(&declared), &arena);
+        let styles = Styles::default();
+        let model = Model::new(project, &modules, &loaded.files, Installed::by(&declared), &styles, &arena);
         let imports = survey::imports(&model);
         let origin = origin_of(&model, declared, &imports, None);
         let inventory = survey::inventory(&Context::new(&model, &origin), &imports);

@@ -2,10 +2,11 @@
 
 use std::path::Path;
 
-use similar::{Algorithm, ChangeTag, DiffOp};
+use similar::{ChangeTag, DiffOp};
 
 use crate::fix::Change;
 use crate::redaction::looks_secret;
+use crate::tree::diff::{self, Hunk, lines};
 use crate::wording::{relative, shown};
 
 const CONTEXT_LINES: usize = 3;
@@ -39,10 +40,8 @@ pub fn patch(changes: &[Change]) -> Patch<'_> {
 /// The changes with their context, which stops short of a line that looks secret. `None` if such a line cannot be
 /// avoided: it is changed, or is the one line after a change that git needs.
 fn hunks(old: &[&[u8]], new: &[&[u8]], is_secret: &dyn Fn(&[u8]) -> bool) -> Option<Vec<Vec<DiffOp>>> {
-    // Patience anchors on lines that occur once, which keeps a long file with many edits quick.
-    let operations = similar::capture_diff_slices(Algorithm::Patience, old, new);
     let mut hunks = Vec::new();
-    for group in similar::group_diff_ops(operations, CONTEXT_LINES) {
+    for group in similar::group_diff_ops(operations(old, new), CONTEXT_LINES) {
         let mut hunk = Vec::new();
         for (position, &step) in group.iter().enumerate() {
             let DiffOp::Equal { old_index, new_index, len } = step else {
@@ -78,15 +77,28 @@ fn hunks(old: &[&[u8]], new: &[&[u8]], is_secret: &dyn Fn(&[u8]) -> bool) -> Opt
     Some(hunks)
 }
 
+/// The runs of lines that stay and that are replaced, in turn.
+fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    let (mut operations, mut old_index, mut new_index) = (Vec::new(), 0, 0);
+    for Hunk { old, new } in diff::hunks(old, new) {
+        operations.push(DiffOp::Equal { old_index, new_index, len: old.start - old_index });
+        operations.push(DiffOp::Replace {
+            old_index: old.start,
+            old_len: old.len(),
+            new_index: new.start,
+            new_len: new.len(),
+        });
+        (old_index, new_index) = (old.end, new.end);
+    }
+    operations.push(DiffOp::Equal { old_index, new_index, len: old.len() - old_index });
+    operations.retain(|step| !matches!(step, DiffOp::Equal { len: 0, .. }));
+    operations
+}
+
 /// Where the patch applies, if not in the working folder: git takes no path that leads out of that.
 pub fn patch_folder(changes: &[Change]) -> Option<&Path> {
     let outside = changes.iter().find(|change| relative(&change.path).is_absolute())?;
     outside.root.ancestors().find(|folder| changes.iter().all(|change| change.path.starts_with(folder)))
-}
-
-/// To git, only LF ends a line.
-fn lines(bytes: &[u8]) -> Vec<&[u8]> {
-    bytes.split_inclusive(|&byte| byte == b'\n').collect()
 }
 
 fn push_hunks(hunks: &[Vec<DiffOp>], old: &[&[u8]], new: &[&[u8]], patch: &mut Vec<u8>) {
@@ -94,9 +106,7 @@ fn push_hunks(hunks: &[Vec<DiffOp>], old: &[&[u8]], new: &[&[u8]], patch: &mut V
     for hunk in hunks {
         let length = |range: fn(&DiffOp) -> std::ops::Range<usize>| hunk.iter().map(|step| range(step).len()).sum();
         let (old_length, new_length): (usize, usize) = (length(DiffOp::old_range), length(DiffOp::new_range));
-        // An insertion's place in the old file is not dependable, so the start comes from the first line there.
-        let first_old = hunk.iter().map(DiffOp::old_range).find(|range| !range.is_empty());
-        let start = first_old.map_or(old.len(), |range| range.start);
+        let start = hunk[0].old_range().start;
         let (from, to) = (span(start, old_length), span(start.saturating_add_signed(growth), new_length));
         growth += new_length.cast_signed() - old_length.cast_signed();
         patch.extend(format!("@@ -{from} +{to} @@\n").bytes());

@@ -32,9 +32,12 @@ pub fn diagnostics(findings: &[Finding], show_all: bool) -> String {
     }
     let handler = GraphicalReportHandler::new_themed(GraphicalTheme::unicode()).with_wrap_lines(false);
     let mut out = String::new();
-    let mut redactor = Redactor::default();
-    for ((urgency, _), group) in groups {
-        let (drawn, rest) = group.split_at(if show_all { group.len() } else { drawn_count(urgency, group.len()) });
+    let drawn_and_rest = Vec::from_iter(groups.iter().map(|(&(urgency, _), group)| {
+        group.split_at(if show_all { group.len() } else { drawn_count(urgency, group.len()) })
+    }));
+    let all_drawn = drawn_and_rest.iter().flat_map(|(drawn, _)| *drawn);
+    let mut redactor = Redactor::prepared_for(all_drawn.map(|finding| &finding.location.source));
+    for (drawn, rest) in drawn_and_rest {
         for finding in drawn {
             draw(&handler, finding, &mut redactor, &mut out);
         }

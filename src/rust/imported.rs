@@ -26,8 +26,12 @@ pub fn among<'a>(project: &Project, passed_over: &'a [PathBuf]) -> Vec<&'a Path>
         if is_manifest || names_files_by_path(source.text()) {
             names.extend(source.text().split(['"', '\'', '/']));
         }
-        let code = source.text().lines().filter(|line| !is_manifest && !line.trim_start().starts_with("//"));
-        modules.extend(code.flat_map(|line| words_after(line, "mod")).map(|name| name.trim_start_matches("r#")));
+        let text = source.text();
+        let is_in_code = |name: &&str| {
+            let start = name.as_ptr().addr() - text.as_ptr().addr();
+            !is_manifest && !text[source.line_at(start)].trim_start().starts_with("//")
+        };
+        modules.extend(words_after(text, "mod").filter(is_in_code).map(|name| name.trim_start_matches("r#")));
     }
     let is_part_of_build = |path: &&Path| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -1,5 +1,6 @@
 //! Where two lists of lines differ.
 
+use std::hash::Hash;
 use std::ops::Range;
 
 use rustc_hash::FxHashSet;
@@ -12,7 +13,12 @@ pub struct Hunk {
     pub new: Range<usize>,
 }
 
-pub fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
+/// To git, only LF ends a line.
+pub fn lines(bytes: &[u8]) -> Vec<&[u8]> {
+    bytes.split_inclusive(|&byte| byte == b'\n').collect()
+}
+
+pub fn hunks<Line: Copy + Hash + Ord>(old: &[Line], new: &[Line]) -> Vec<Hunk> {
     let (mut hunks, mut old_start, mut new_start) = (Vec::new(), 0, 0);
     for (old_index, new_index) in kept_lines(old, new).into_iter().chain([(old.len(), new.len())]) {
         if (old_start, new_start) != (old_index, new_index) {
@@ -24,17 +30,18 @@ pub fn hunks(old: &[&str], new: &[&str]) -> Vec<Hunk> {
 }
 
 /// The old and new index of each line that stayed.
-fn kept_lines(old: &[&str], new: &[&str]) -> Vec<(usize, usize)> {
+fn kept_lines<Line: Copy + Hash + Ord>(old: &[Line], new: &[Line]) -> Vec<(usize, usize)> {
     // A diff takes time in the square of the number of changes, so lines that only one side has are left out of it.
     let (old_indices, old_lines) = shared_with(old, new);
     let (new_indices, new_lines) = shared_with(new, old);
-    let operations = similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines);
+    // Patience anchors on the lines that occur once, as a reader would, and not on blank ones.
+    let operations = similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines);
     let equal = operations.into_iter().filter(|operation| operation.tag() == DiffTag::Equal);
     let pairs = equal.flat_map(|operation| operation.old_range().zip(operation.new_range()));
     pairs.map(|(old, new)| (old_indices[old], new_indices[new])).collect()
 }
 
-fn shared_with<'a>(lines: &[&'a str], others: &[&str]) -> (Vec<usize>, Vec<&'a str>) {
+fn shared_with<Line: Copy + Hash + Ord>(lines: &[Line], others: &[Line]) -> (Vec<usize>, Vec<Line>) {
     let others = FxHashSet::from_iter(others.iter().copied());
     lines.iter().copied().enumerate().filter(|(_, line)| others.contains(line)).unzip()
 }

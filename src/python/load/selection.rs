@@ -137,16 +137,16 @@ pub fn module_name(path: &Path) -> Option<&str> {
 
 /// Does it name an SDK, or spell the protocol itself? A client for some API's "MCP servers" does neither.
 fn uses_mcp(file: &File) -> bool {
-    let is_sdk = |path: &str| sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp");
     let imports_sdk = |alias: Node| {
         let import = alias.parent();
         let module = if import.is(Kind::Import) { alias.name() } else { import.name() };
-        import.level() == 0 && is_sdk(module) || module.rsplit('.').next().is_some_and(support_file::is_module_name)
+        import.level() == 0 && sdk::is_of_either_sdk(module)
+            || module.rsplit('.').next().is_some_and(support_file::is_module_name)
     };
     let is_telling = |string: Node| {
         let text = string.text().trim_start_matches('b').trim_matches(['"', '\'']);
         let loads = ["import_module", "importorskip", "__import__", "patch"].contains(&string.parent().callee_name());
-        loads && is_sdk(text)
+        loads && sdk::is_of_either_sdk(text)
             || text.starts_with("mcp.server.")
             || TELLING_METHODS.contains(&text)
             || [header::SESSION, header::VERSION].iter().any(|header| header.eq_ignore_ascii_case(text))

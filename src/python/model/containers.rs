@@ -42,7 +42,7 @@ impl<'a> Model<'a> {
     /// The expressions that read the variable or attribute to which this one is assigned.
     pub fn aliases_of(&self, made: Node<'a>) -> Vec<Node<'a>> {
         let Some(target) = made.assigned_to() else { return Vec::new() };
-        if target.is(Kind::Name) && target.scope_of(target.name()).is_some_and(|scope| scope.kind().is_function()) {
+        if target.is(Kind::Name) && target.home().is_some_and(|scope| scope.kind().is_function()) {
             return target.reads().collect();
         }
         let is_it = |node: &Node<'a>| self.values(*node).iter().any(|value| value.origin() == Some(made));

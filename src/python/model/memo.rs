@@ -57,24 +57,34 @@ struct Entry<Answer> {
     tries: u8,
 }
 
-pub struct Memo<Key, Answer>(RefCell<FxHashMap<Key, Entry<Answer>>>);
+pub struct Memo<Key, Answer> {
+    /// Into `entries`, so that a question is looked up once although it is stored twice.
+    indices: RefCell<FxHashMap<Key, u32>>,
+    entries: RefCell<Vec<Entry<Answer>>>,
+}
 
 impl<Key, Answer> Default for Memo<Key, Answer> {
     fn default() -> Self {
-        Self(RefCell::default())
+        Self { indices: RefCell::default(), entries: RefCell::default() }
     }
 }
 
 impl<Key: Copy + Eq + Hash, Answer: Copy + Default> Memo<Key, Answer> {
     pub fn get(&self, open: &OpenQuestions, key: Key, work: impl FnOnce() -> Answer) -> Answer {
-        let known = self.0.borrow().get(&key).copied();
+        let next_index = self.entries.borrow().len() as u32;
+        let index = *self.indices.borrow_mut().entry(key).or_insert(next_index) as usize;
+        let known = self.entries.borrow().get(index).copied();
         if let Some(entry) = known.filter(|entry| entry.depends_on.is_none_or(|question| open.is_open(question))) {
             open.note_use_of(entry.depends_on);
             return entry.answer;
         }
         let tries = known.map_or(1, |entry| entry.tries + 1);
         let question = open.push();
-        self.0.borrow_mut().insert(key, Entry { answer: Answer::default(), depends_on: Some(question), tries });
+        let placeholder = Entry { answer: Answer::default(), depends_on: Some(question), tries };
+        match known {
+            Some(_) => self.entries.borrow_mut()[index] = placeholder,
+            None => self.entries.borrow_mut().push(placeholder),
+        }
 
         let used_by_caller = open.outermost_used.take();
         let answer = work();
@@ -83,7 +93,7 @@ impl<Key: Copy + Eq + Hash, Answer: Copy + Default> Memo<Key, Answer> {
 
         let depends_on = used.filter(|used| used.depth < question.depth && tries < MAX_TRIES);
         open.note_use_of(depends_on);
-        self.0.borrow_mut().insert(key, Entry { answer, depends_on, tries });
+        self.entries.borrow_mut()[index] = Entry { answer, depends_on, tries };
         answer
     }
 }

@@ -29,6 +29,7 @@ mod serving;
 mod value;
 
 use std::cell::OnceCell;
+use std::ffi::OsStr;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -38,6 +39,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::manifest;
 use super::modules::Modules;
 use super::sdk::support_file::is_support_file;
+use super::style::Styles;
 use super::syntax::{File, Kind, Node};
 use crate::project::Project;
 pub use calls::{Edge, Link, Reach};
@@ -61,10 +63,11 @@ pub struct Model<'a> {
     /// The parsed files by path, without our support modules.
     pub files: Vec<&'a File>,
     pub support_files: Vec<&'a File>,
-    by_path: FxHashMap<&'a Path, &'a File>,
+    by_path: FxHashMap<&'a OsStr, &'a File>,
     /// The roots of the files that are tests.
     tests: FxHashSet<Node<'a>>,
     installed: Installed,
+    styles: &'a Styles,
     arena: &'a Bump,
     open: OpenQuestions,
     values: Memo<Node<'a>, Values<'a>>,
@@ -94,6 +97,7 @@ impl<'a> Model<'a> {
         modules: &'a Modules<'a>,
         parsed: &'a [Arc<File>],
         installed: Installed,
+        styles: &'a Styles,
         arena: &'a Bump,
     ) -> Self {
         let (support_files, files) = parsed.iter().map(|file| &**file).partition(|file| is_support_file(file.text()));
@@ -107,8 +111,9 @@ impl<'a> Model<'a> {
                 .filter(|file| manifest::is_test(project, file.path()))
                 .map(|file| file.root())
                 .collect(),
-            by_path: parsed.iter().map(|file| (file.path(), &**file)).collect(),
+            by_path: parsed.iter().map(|file| (file.path().as_os_str(), &**file)).collect(),
             installed,
+            styles,
             arena,
             open: OpenQuestions::default(),
             values: Memo::default(),
@@ -133,7 +138,12 @@ impl<'a> Model<'a> {
     }
 
     pub fn file(&self, path: &Path) -> Option<&'a File> {
-        self.by_path.get(path).copied()
+        self.by_path.get(path.as_os_str()).copied()
+    }
+
+    /// Does the project's ruff hold the code at this place to the rule of this code?
+    pub fn is_linted_by(&self, place: Node, code: &str) -> bool {
+        self.styles.of(place.file.path()).lints.has(code)
     }
 
     /// Every node of one kind in the project.

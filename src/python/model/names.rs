@@ -7,7 +7,7 @@ use crate::python::syntax::{File, Kind, Node, Passing, Role};
 
 impl<'a> Model<'a> {
     pub(super) fn name(&self, name: Node<'a>) -> Vec<Value<'a>> {
-        if name.scope_of(name.name()).is_none() {
+        if name.home().is_none() {
             let starred = self.starred(name.file, name.name());
             let is_builtin = starred.is_empty() && is_builtin(name.name());
             return if is_builtin { vec![self.external("builtins", name.name())] } else { starred };

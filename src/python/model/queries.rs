@@ -55,12 +55,16 @@ impl<'a> Model<'a> {
         self.all(Kind::Attribute).chain(self.all(Kind::Call)).filter_map(Access::of)
     }
 
-    /// The uses of one attribute on objects of one type.
-    pub fn accesses_of(&self, of: Type, name: &str) -> Vec<Access<'a>> {
+    /// The uses of one attribute, on any object.
+    pub fn accesses_named(&self, name: &str) -> impl Iterator<Item = Access<'a>> {
         let by_string = ["getattr", "hasattr", "setattr", "delattr", "object"].into_iter();
         let calls = by_string.flat_map(|function| self.named(function)).filter_map(Node::call);
-        let accesses = self.named(name).chain(calls).filter_map(Access::of);
-        accesses.filter(|access| access.name == name && self.is_sdk_member(*access, of)).collect()
+        self.named(name).chain(calls).filter_map(Access::of).filter(move |access| access.name == name)
+    }
+
+    /// The uses of one attribute on objects of one type.
+    pub fn accesses_of(&self, of: Type, name: &str) -> Vec<Access<'a>> {
+        self.accesses_named(name).filter(|&access| self.is_sdk_member(access, of)).collect()
     }
 
     /// Is this the attribute of an external type, and not one that a subclass of the project defines?
@@ -98,8 +102,7 @@ impl<'a> Model<'a> {
 
     /// Does this expression name a class of the SDK, or of our support module, of this type?
     pub fn names_sdk(&self, node: Node<'a>, of: Type) -> bool {
-        let is_sdk = |path: &&str| sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp");
-        self.paths(node).filter(is_sdk).any(|path| sdk::type_of(path) == of)
+        self.paths(node).any(|path| sdk::is_of_either_sdk(path) && sdk::type_of(path) == of)
     }
 
     /// The expressions that read a name of the SDK's, from whichever of its modules and under any alias.
@@ -137,8 +140,7 @@ impl<'a> Model<'a> {
 
     /// The class may be reached in any way: by its name, through an attribute, or as the result of a call.
     fn constructed_types(&self, call: Node<'a>) -> Vec<Type<'a>> {
-        let of_sdk =
-            |path: &'a str| (sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp")).then(|| sdk::type_of(path));
+        let of_sdk = |path: &'a str| sdk::is_of_either_sdk(path).then(|| sdk::type_of(path));
         let Some(callee) = call.callee() else { return Vec::new() };
         let name = callee.name();
         let is_named_as_method =

@@ -151,7 +151,7 @@ impl<'a> Model<'a> {
         let holders = match node.kind() {
             Kind::Attribute => self.values_of(node.object()),
             Kind::Alias => return vec![node],
-            Kind::Name if node.scope_of(node.name()).is_some() => return node.variable().collect(),
+            Kind::Name if node.home().is_some() => return node.variable().collect(),
             Kind::Name => {
                 node.file.root().bindings("*").filter_map(|star| self.imported_module(star.parent())).collect()
             }

@@ -8,6 +8,9 @@ use crate::tree::layout::indented;
 impl<'a> Patch<'a, '_> {
     /// Fills in a template for use at a place. `@{module.name}` and `@{module}` are imported, and the four spaces of
     /// an indentation and the double quotes of a string become the file's own.
+    ///
+    /// A line that ends in `# if CODE` is written only where the project's ruff has that rule on, and one that ends in
+    /// `# unless CODE` only elsewhere.
     pub fn code(&mut self, at: Node<'a>, template: &str) -> String {
         let (unit, quote) = (indent_unit(at), &quoted(at.file.root(), "")[..1]);
         let restyle = |line: &str| {
@@ -15,7 +18,13 @@ impl<'a> Patch<'a, '_> {
             let indentation = unit.repeat((line.len() - code.len()) / 4);
             indentation + &if code.contains("\"\"\"") { code.to_owned() } else { code.replace('"', quote) }
         };
-        let restyled = Vec::from_iter(template.lines().map(restyle)).join("\n");
+        let wanted =
+            template.lines().filter_map(|line| match (line.rsplit_once("  # if "), line.rsplit_once("  # unless ")) {
+                (Some((code, lint)), _) => self.model.is_linted_by(at, lint).then_some(code),
+                (_, Some((code, lint))) => (!self.model.is_linted_by(at, lint)).then_some(code),
+                _ => Some(line),
+            });
+        let restyled = Vec::from_iter(wanted.map(restyle)).join("\n");
         let mut pieces = restyled.split("@{");
         let mut code = pieces.next().unwrap_or_default().to_owned();
         for (path, rest) in pieces.filter_map(|piece| piece.split_once('}')) {
@@ -77,6 +86,9 @@ fn gap_at(statement: Node) -> &'static str {
 }
 
 fn joined(statement: Node, paragraphs: &[String]) -> String {
-    let paragraphs = paragraphs.iter().map(|paragraph| indented(paragraph, statement.indentation()));
+    let paragraphs = paragraphs
+        .iter()
+        .filter(|paragraph| !paragraph.is_empty())
+        .map(|paragraph| indented(paragraph, statement.indentation()));
     Vec::from_iter(paragraphs).join(gap_at(statement))
 }

@@ -90,6 +90,11 @@ pub fn is_sdk_path(path: &str) -> bool {
     is_within(path, "mcp") || is_within(path, "mcp_types")
 }
 
+/// Of the official SDK, or of the standalone `fastmcp`.
+pub fn is_of_either_sdk(path: &str) -> bool {
+    is_sdk_path(path) || is_within(path, "fastmcp")
+}
+
 /// The type of what a call of `path` gives.
 pub fn type_of(path: &str) -> Type<'_> {
     let name = path.rsplit('.').next().unwrap_or(path);

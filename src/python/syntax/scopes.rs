@@ -17,13 +17,33 @@ pub struct Index {
     globals: FxHashSet<(u32, u32)>,
     /// The hash of each name that is given to `isinstance`.
     type_tested: FxHashSet<u32>,
-    /// For each node, what `sole_binding` found when it was first asked. Trees outlive a pass, and so does this.
-    sole_bindings: Vec<AtomicU32>,
+    /// One for each node. Trees outlive a pass, and so do these.
+    answers: Vec<Answers>,
 }
 
-const NOT_ASKED: u32 = u32::MAX;
-/// The root binds nothing, so its index is free to mean this.
-const NO_SOLE_BINDING: u32 = 0;
+#[derive(Default)]
+struct Answers {
+    home: Answer,
+    sole_binding: Answer,
+}
+
+/// A node of the same file, or none, which is worked out when it is first asked for.
+#[derive(Default)]
+struct Answer(AtomicU32);
+
+impl Answer {
+    const NOT_ASKED: u32 = 0;
+    const NONE: u32 = u32::MAX;
+
+    fn get<'a>(&self, file: &'a File, work: impl FnOnce() -> Option<Node<'a>>) -> Option<Node<'a>> {
+        let mut stored = self.0.load(Ordering::Relaxed);
+        if stored == Self::NOT_ASKED {
+            stored = work().map_or(Self::NONE, |node| node.index + 1);
+            self.0.store(stored, Ordering::Relaxed);
+        }
+        (stored != Self::NONE).then(|| Node::new(file, stored - 1))
+    }
+}
 
 fn hash(key: impl Hash) -> u32 {
     FxBuildHasher.hash_one(key) as u32
@@ -40,6 +60,7 @@ fn under(list: &[(u32, u32)], key: u32) -> impl DoubleEndedIterator<Item = u32> 
 impl Index {
     pub fn of(file: &File) -> Self {
         let mut index = Self { by_kind: vec![Vec::new(); Kind::PatternKeyword as usize + 1], ..Self::default() };
+        index.mentions.reserve(file.entries.len() / 2);
         let mut nonlocals = FxHashSet::default();
         for node in file.root().descendants() {
             index.by_kind[node.kind() as usize].push(node.index);
@@ -81,7 +102,7 @@ impl Index {
                 index.bindings.push((hash((home, node.local_name())), node.index));
             }
         }
-        index.sole_bindings = file.entries.iter().map(|_| AtomicU32::new(NOT_ASKED)).collect();
+        index.answers.resize_with(file.entries.len(), Answers::default);
         index.bindings.sort_unstable();
         index.mentions.sort_unstable();
         index
@@ -107,7 +128,7 @@ impl File {
 impl<'a> Node<'a> {
     /// Is this a variable of the function that mentions it?
     pub fn is_local(self) -> bool {
-        let home = self.only(Kind::Name).and_then(|name| name.scope_of(name.name()));
+        let home = self.only(Kind::Name).and_then(Self::home);
         home.is_some_and(|home| home.is(Kind::Comprehension) || self.function() == Some(home))
     }
 
@@ -133,10 +154,15 @@ impl<'a> Node<'a> {
         }
     }
 
+    /// The scope of the variable that this name uses or binds.
+    pub fn home(self) -> Option<Self> {
+        self.answers().home.get(self.file, || self.scope_of(self.local_name()))
+    }
+
     /// Every binding of the variable that this name uses or binds.
     pub fn variable(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
         let name = self.local_name();
-        self.scope_of(name).into_iter().flat_map(move |scope| scope.bindings(name))
+        self.home().into_iter().flat_map(move |scope| scope.bindings(name))
     }
 
     /// For a name that is read: the one binding of its variable, if there is just one and it reaches this place.
@@ -144,24 +170,23 @@ impl<'a> Node<'a> {
         if !self.is(Kind::Name) || self.is_stored() {
             return None;
         }
-        let cell = &self.file.index.sole_bindings[self.index as usize];
-        let mut index = cell.load(Ordering::Relaxed);
-        if index == NOT_ASKED {
+        self.answers().sole_binding.get(self.file, || {
             let mut bindings = self.variable();
             let sole = bindings.next().filter(|_| bindings.next().is_none());
             let is_earlier = |binding: &Self| !binding.is(Kind::Name) || binding.statement().end() <= self.start();
-            let reaches = |binding: &Self| is_earlier(binding) || !self.reaching().is_empty();
-            index = sole.filter(reaches).map_or(NO_SOLE_BINDING, |binding| binding.index);
-            cell.store(index, Ordering::Relaxed);
-        }
-        (index != NO_SOLE_BINDING).then(|| Self::new(self.file, index))
+            sole.filter(|binding| is_earlier(binding) || !self.reaching().is_empty())
+        })
+    }
+
+    fn answers(self) -> &'a Answers {
+        &self.file.index.answers[self.index as usize]
     }
 
     /// The names in this file that read the variable that this node binds.
     pub fn reads(self) -> impl Iterator<Item = Self> {
-        let (name, home) = (self.local_name(), self.scope_of(self.local_name()));
+        let (name, home) = (self.local_name(), self.home());
         let mentions = home.unwrap_or(self.file.root()).named_within(name);
-        mentions.filter(move |node| node.is(Kind::Name) && !node.is_stored() && node.scope_of(name) == home)
+        mentions.filter(move |node| node.is(Kind::Name) && !node.is_stored() && node.home() == home)
     }
 
     /// Every node inside this one whose `name()` is this, in source order.

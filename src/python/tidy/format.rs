@@ -5,9 +5,10 @@
 
 use ruff_python_formatter::{MagicTrailingComma, PyFormatOptions, QuoteStyle, format_module_source};
 
+use super::commas::with_trailing_commas;
 use super::document::{Document, Line};
-use super::settings::Settings;
 use crate::python::patch::{indent_unit, prefers_single_quotes};
+use crate::python::style::Settings;
 use crate::python::syntax::File;
 use crate::tree::diff::Hunk;
 
@@ -17,6 +18,7 @@ const COMMON_WIDTHS: [u16; 4] = [88, 100, 110, 120];
 const WIDTH_SAMPLES: usize = 6;
 /// An edited line is looked for this far from its place in a hunk.
 const SEARCH_DISTANCE: usize = 20;
+const MAX_COMMA_ROUNDS: usize = 6;
 /// Two lines that share this much of their text are one line, before and after an edit.
 const MIN_SIMILARITY: f64 = 0.5;
 
@@ -25,6 +27,8 @@ pub struct Formatter<'a> {
     options: PyFormatOptions,
     unit: &'a str,
     width: u16,
+    /// The linter wants a comma after the last item of every list that is broken over lines.
+    adds_commas: bool,
 }
 
 impl<'a> Formatter<'a> {
@@ -47,7 +51,8 @@ impl<'a> Formatter<'a> {
             options = options.with_indent_width(spaces);
         }
         let widths = if settings.widths.is_empty() { &COMMON_WIDTHS[..] } else { &settings.widths };
-        Self { options, unit, width: widths[0] }.with_likeliest_width(widths, lines)
+        let adds_commas = settings.lints.has("COM812") && !settings.skips_magic_trailing_comma;
+        Self { options, unit, width: widths[0], adds_commas }.with_likeliest_width(widths, lines)
     }
 
     /// The shortest of the widths at which the formatter leaves most of the file's long lines alone.
@@ -117,7 +122,10 @@ impl<'a> Formatter<'a> {
 
     pub fn formatted_module(&self, text: &str) -> Option<String> {
         let options = self.options.clone().with_line_width(self.width.try_into().ok()?);
-        Some(format_module_source(text, options).ok()?.into_code())
+        let format = |text: &str| Some(format_module_source(text, options.clone()).ok()?.into_code());
+        // A new comma makes the formatter break the list further, which can call for more commas within it.
+        let with_commas = |code: &String| format(&self.adds_commas.then(|| with_trailing_commas(code))??);
+        std::iter::successors(format(text), with_commas).take(MAX_COMMA_ROUNDS).last()
     }
 
     fn formatted(&self, line: &Line) -> Option<String> {

@@ -8,8 +8,8 @@ use rustc_hash::FxHashSet;
 
 use super::document::{Document, Line};
 use super::import::Import;
-use super::settings::ImportSettings;
 use crate::python::modules::Section;
+use crate::python::style::ImportSettings;
 
 /// Neighbouring import statements, and the lines that they take.
 struct Block<'a> {

@@ -2,22 +2,23 @@
 //! write code that is right: its imports, comments and layout are settled here.
 
 mod blank_lines;
+mod commas;
 mod comments;
 mod document;
 mod format;
 mod import;
 mod import_blocks;
-mod settings;
 #[cfg(test)]
 mod tests;
 mod unused_imports;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 
 use super::modules::Modules;
+use super::style::{Settings, Styles};
 use super::syntax::File;
 use crate::finding::Edit;
 use crate::tree::layout::edits_towards;
@@ -26,27 +27,25 @@ use document::Document;
 use format::Formatter;
 pub use import::sort_key;
 use import_blocks::Sorter;
-pub use settings::Settings;
 pub use unused_imports::removals as unused_imports;
 
 #[derive(Default)]
 pub struct Layout {
-    settings_by_folder: FxHashMap<PathBuf, Settings>,
     /// The text that each file was last given. It needs no second look.
     finished: FxHashMap<PathBuf, String>,
 }
 
 impl Layout {
     /// Takes each changed file as it was and as it is.
-    pub fn edits(&mut self, modules: &Modules, pairs: &[(&File, &File)]) -> Vec<Edit> {
+    pub fn edits(&mut self, modules: &Modules, styles: &Styles, pairs: &[(&File, &File)]) -> Vec<Edit> {
         if pairs.iter().all(|(_, new)| self.is_finished(new)) {
             return Vec::new();
         }
         let mut unfinished = Vec::from_iter(pairs.iter().copied().zip(comments::lost(pairs)));
         unfinished.retain(|((_, new), _)| !self.is_finished(new));
-        unfinished.iter().for_each(|((_, new), _)| _ = self.settings(new.path()));
-        let texts_and_edits = unfinished.par_iter().map(|((old, new), lost)| {
-            let text = laid_out(modules, &self.settings_by_folder[folder_of(new.path())], old, new, lost);
+        let settings = Vec::from_iter(unfinished.iter().map(|((_, new), _)| styles.of(new.path())));
+        let texts_and_edits = unfinished.par_iter().zip(settings).map(|(((old, new), lost), settings)| {
+            let text = laid_out(modules, &settings, old, new, lost);
             let edits = edits_towards(&new.source, &text);
             ((new.path().to_owned(), text), edits)
         });
@@ -55,25 +54,15 @@ impl Layout {
         edits.into_iter().flatten().collect()
     }
 
-    /// Formats a file that is written whole, and not edited.
-    pub fn edits_of_generated(&mut self, file: &File) -> Vec<Edit> {
-        let settings = self.settings(file.path());
-        let formatted = Formatter::new(settings, file, &[]).formatted_module(file.text());
-        formatted.map(|text| edits_towards(&file.source, &text)).unwrap_or_default()
-    }
-
     fn is_finished(&self, file: &File) -> bool {
         self.finished.get(file.path()).is_some_and(|text| text == file.text())
     }
-
-    fn settings(&mut self, file: &Path) -> &Settings {
-        let folder = folder_of(file);
-        self.settings_by_folder.entry(folder.to_owned()).or_insert_with(|| Settings::of(folder))
-    }
 }
 
-fn folder_of(file: &Path) -> &Path {
-    file.parent().unwrap_or(file)
+/// Formats a file that is written whole, and not edited.
+pub fn edits_of_generated(settings: &Settings, file: &File) -> Vec<Edit> {
+    let formatted = Formatter::new(settings, file, &[]).formatted_module(file.text());
+    formatted.map(|text| edits_towards(&file.source, &text)).unwrap_or_default()
 }
 
 fn laid_out(modules: &Modules, settings: &Settings, old_file: &File, new_file: &File, lost: &[Lost]) -> String {

@@ -18,7 +18,7 @@ fn laid_out_with(pyproject: &str, original: &str, fixed: &str) -> String {
         unreadable: Vec::new(),
         named: [].into(),
     };
-    let edits = Layout::default().edits(&Modules::of(&project), &[(&old, &new)]);
+    let edits = Layout::default().edits(&Modules::of(&project), &Styles::default(), &[(&old, &new)]);
     new.source.edited(edits.iter().map(|edit| (edit.location.range.clone(), edit.text.as_str()))).text().to_owned()
 }
 

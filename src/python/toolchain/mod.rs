@@ -133,5 +133,5 @@ fn with_model<T>(project: &Project, work: impl for<'a> FnOnce(&Model<'a>, &Modul
     let mut checker = PythonChecker::default();
     checker.check(project);
     let loaded = checker.loader.load(project, &modules, true);
-    work(&Model::new(project, &modules, &loaded.files, checker.installed, &arena), &modules)
+    work(&Model::new(project, &modules, &loaded.files, checker.installed, &checker.styles, &arena), &modules)
 }

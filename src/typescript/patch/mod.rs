@@ -96,6 +96,21 @@ impl<'m, 'a> Patch<'m, 'a> {
         }
     }
 
+    /// The same for several. Those on neighbouring lines go together, so that no two empty lines are left to meet.
+    pub fn remove_statements(&mut self, mut statements: Vec<Node>) {
+        statements.sort_unstable();
+        let are_neighbours = |one: &Node, next: &Node| {
+            let is_on_next_line = || one.file.text()[one.end()..next.start()].trim_matches([' ', '\t']) == "\n";
+            one.next_sibling() == Some(*next) && is_on_next_line() && !one.has_comment() && !next.has_comment()
+        };
+        for run in statements.chunk_by(are_neighbours) {
+            match *run {
+                [first, .., last] => self.remove_lines(first, first.start()..last.end()),
+                _ => self.remove_statement(run[0]),
+            }
+        }
+    }
+
     /// Replaces a statement with one line of code. The comments that were inside it go above that.
     pub fn replace_statement(&mut self, statement: Node, code: &str) {
         let comments = statement.file.comments_in(statement.range()).iter();

@@ -4,6 +4,7 @@ from typing import Any, Dict
 
 from app import has_request, tides, where
 from mcp.server.fastmcp import Context
+from mcp.types import TextContent
 from pydantic import BaseModel
 
 CHECKS = [has_request]
@@ -57,3 +58,8 @@ async def link(port: str) -> str:
 @tides.tool(structured_output=True)
 async def table() -> Dict[str, Any]:
     return {}
+
+
+@tides.tool()
+async def level() -> float | TextContent:
+    return 7.5

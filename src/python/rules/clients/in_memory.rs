@@ -14,9 +14,11 @@ const SHARED: [&str; 6] =
     ["call_tool", "complete", "get_prompt", "read_resource", "set_logging_level", "subscribe_resource"];
 
 const FUNCTION: &str = r#"@@{contextlib.asynccontextmanager}
-async def NAME(server: @{typing.Any}, read_timeout_seconds: float | None = None, **options: @{typing.Any}) -> @{collections.abc.AsyncIterator}[@{mcp.ClientSession}]:
+async def NAME(server: @{typing.Any}, read_timeout_seconds: float | None = None, **options: @{typing.Any}) -> @{collections.abc.AsyncIterator}[@{mcp.ClientSession}]:  # unless ANN401
+async def NAME(server: @{mcp.server.Server}[@{typing.Any}] | @{mcp.server.mcpserver.MCPServer}[@{typing.Any}], read_timeout_seconds: float | None = None, **options: object) -> @{collections.abc.AsyncIterator}[@{mcp.ClientSession}]:  # if ANN401
     """Connect to a server in this process, with the `initialize` handshake."""
-    async with @{mcp.Client}(server, mode="legacy", read_timeout_seconds=read_timeout_seconds, **options) as client:
+    async with @{mcp.Client}(server, mode="legacy", read_timeout_seconds=read_timeout_seconds, **options) as client:  # unless ANN401
+    async with @{mcp.Client}(server, mode="legacy", read_timeout_seconds=read_timeout_seconds, **@{typing.cast}("dict[str, @{typing.Any}]", options)) as client:  # if ANN401
         yield client.session"#;
 
 pub fn check(context: &Context) {

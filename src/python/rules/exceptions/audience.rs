@@ -15,7 +15,7 @@ pub const HIDDEN_OVER_HTTP: &str = "Over HTTP, clients still read the messages t
     The text of a crash now goes only to the log, since it can hold paths and keys.";
 
 const START: &str = r#"def $name(error: BaseException, ctx: @{typing.Any}) -> str:
-    """Over HTTP, gives only what this project raises: a crash may show keys."""
+    """Over HTTP, give only what this project raises: a crash may show keys."""
     if $is_on_stdio:
         return str(error)
 "#;
@@ -92,9 +92,11 @@ impl<'a> ErrorText<'a> {
     /// The function's name and its template. `is_on_stdio` is a test of the function's parameter `ctx`.
     pub fn function(&self, at: Node<'a>, name: &str, is_on_stdio: &str) -> (String, String) {
         let names = self.own_modules.seen_from(at.file);
-        let names = Vec::from_iter(names.iter().map(|name| format!("\"{name}\""))).join(", ");
-        let or_in_project =
-            if names.is_empty() { String::new() } else { format!(" or module.split(\".\")[0] in {{{names}}}") };
+        let or_in_project = match &Vec::from_iter(names.iter().map(|name| format!("\"{name}\"")))[..] {
+            [] => String::new(),
+            [only] => format!(" or module.split(\".\")[0] == {only}"),
+            several => format!(" or module.split(\".\")[0] in {{{}}}", several.join(", ")),
+        };
         let cases = [
             (true, START),
             (self.has_own_messages, OWN_MESSAGES),

@@ -20,11 +20,13 @@ const CALL_TOOL: &str = r#"
     async def call_tool(
         self, name: str, arguments: dict[str, @{typing.Any}], context: @{typing.Any} = None
     ) -> @{typing.Any}:
+        """Call a tool, and pass on why it failed."""  # if D102
         try:
             return await super().call_tool(name, arguments, context)
         except @{$errors.UnexpectedToolError} as error:
             cause = error.__cause__ or error
-            raise @{$errors.ToolError}(f"{error}: {$text}") from cause"#;
+            message = f"{error}: {$text}"
+            raise @{$errors.ToolError}(message) from cause"#;
 const PROTOCOL_ERRORS: &str = r#"
         except $mcp_error as error:
             if error.code in (
@@ -32,20 +34,24 @@ const PROTOCOL_ERRORS: &str = r#"
                 @{mcp.types.MISSING_REQUIRED_CLIENT_CAPABILITY},
             ):
                 raise  # for the client to act on, not the model
-            raise @{$errors.ToolError}(f"Error executing tool {name}: {error}") from error"#;
+            message = f"Error executing tool {name}: {error}"
+            raise @{$errors.ToolError}(message) from error"#;
 const READ_RESOURCE: &str = r#"
 
     async def read_resource(self, uri: @{typing.Any}, context: @{typing.Any} = None) -> @{typing.Any}:
+        """Read a resource, and pass on why that failed."""  # if D102
         try:
             return await super().read_resource(uri, context)
         except @{$errors.UnexpectedResourceError} as error:
             cause = error.__cause__ or error
-            raise @{$errors.ResourceError}(f"{error}: {$text}") from cause"#;
+            message = f"{error}: {$text}"
+            raise @{$errors.ResourceError}(message) from cause"#;
 const GET_PROMPT: &str = r#"
 
     async def get_prompt(
         self, name: str, arguments: @{typing.Any} = None, context: @{typing.Any} = None
     ) -> @{typing.Any}:
+        """Render a prompt, and pass on why that failed."""  # if D102
         try:
             return await super().get_prompt(name, arguments, context)
         except ValueError as error:

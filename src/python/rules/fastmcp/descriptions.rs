@@ -15,6 +15,7 @@ const TRANSFORM_CODE: &str = r#"class WholeDocstrings(@{fastmcp.server.transform
     """Describes each tool by its whole docstring, and not only its start."""
 
     async def list_tools(self, tools: @{collections.abc.Sequence}[@{fastmcp.tools.Tool}]) -> @{collections.abc.Sequence}[@{fastmcp.tools.Tool}]:
+        """Put back what was cut."""  # if D102
         for tool in tools:
             if isinstance(tool, @{fastmcp.tools.FunctionTool}):
                 parsed = @{fastmcp.utilities.docstring_parsing.parse_docstring}(tool.fn)
@@ -64,11 +65,16 @@ fn is_described<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
 }
 
 fn cut<'a>(context: &Context<'a, '_>, handler: Handler<'a>) -> Option<Cut<'a>> {
-    let docstring = handler.function.body().next().filter(|first| first.is_docstring())?.children().next()?;
-    let text = docstring::cleaned(docstring.name_location().text());
+    let (docstring, text) = docstring_of(handler.function)?;
     let sections = docstring::sections(&text);
     let was_cut = sections.has_parameters && !context.origin.ran_fastmcp_before(3);
     (sections.has_lost_text && !was_cut).then_some(Cut { handler, docstring, text })
+}
+
+/// The string, and its text without the margin.
+fn docstring_of(function: Node) -> Option<(Node, String)> {
+    let string = function.body().next().filter(|first| first.is_docstring())?.children().next()?;
+    Some((string, docstring::cleaned(string.name_location().text())))
 }
 
 fn add_description<'a>(model: &Model<'a>, cut: &Cut<'a>) -> Option<Fix> {
@@ -121,11 +127,7 @@ fn repeats_a_summary(model: &Model) -> bool {
     servers::handlers(model, HandlerKind::Tool).any(|handler| {
         let given = handler.registration.keyword("description").and_then(Node::value);
         let description = given.and_then(|given| model.constant(given)?.string());
-        let first = handler.function.body().next().filter(|first| first.is_docstring());
-        let text = first
-            .and_then(|first| first.children().next())
-            .map(|string| docstring::cleaned(string.name_location().text()));
-        description.zip(text).is_some_and(|(description, text)| {
+        description.zip(docstring_of(handler.function)).is_some_and(|(description, (_, text))| {
             let rest = text.strip_prefix(description).map(str::trim_start).unwrap_or_default();
             let first_section = Vec::from_iter(rest.lines().take(2)).join("\n");
             docstring::sections(&first_section) != docstring::Sections::default()

@@ -33,8 +33,7 @@ pub fn majors(model: &Model) -> RangeInclusive<u64> {
 }
 
 fn uses_members_of_3(model: &Model) -> bool {
-    let members = ["add_provider", "add_transform", "call_tool", "disable", "enable", "list_tools", "local_provider"];
-    let mut uses = members.iter().flat_map(|name| servers::uses(model, name));
+    let mut uses = TABLES.members_since_3.iter().flat_map(|name| servers::uses(model, name));
     uses.any(|access| !servers::is_guarded(access))
         || servers::uses(model, "mount").iter().any(|mount| mount.node.parent().keyword("namespace").is_some())
         || state::calls(model).iter().any(|call| call.parent().is(Kind::Await))

@@ -62,8 +62,7 @@ fn renamed<'a>(model: &Model<'a>, row: &Member, access: Access<'a>) -> Option<Fi
         patch.add(access.name_location().replace(new.split('.').next()?));
         return Some(patch.safe());
     }
-    // The new methods take their arguments in another order.
-    let call = access.node.call().filter(|call| row.raises_another_error || call.arguments().next().is_none())?;
+    let call = access.node.call().filter(|call| row.keeps_arguments || call.arguments().next().is_none())?;
     patch.rename(access.node, new);
     if let Some(argument) = &row.with {
         let argument = patch.code(call, argument);

@@ -16,9 +16,7 @@ pub fn check(context: &Context) {
     let model = context.model;
     let is_switched_off =
         |call: &Node| call.argument("transform_errors", 3).is_some_and(|value| value.text() == "False");
-    for call in
-        servers::calls_of_class(model, "ErrorHandlingMiddleware").into_iter().filter(|call| !is_switched_off(call))
-    {
+    for call in servers::calls_of(model, "ErrorHandlingMiddleware").into_iter().filter(|call| !is_switched_off(call)) {
         let mut list = List::of(call);
         call.keyword("transform_errors").into_iter().for_each(|keyword| _ = list.remove(keyword));
         let fix = Fix::new(Safety::Unsafe, [list.push("transform_errors=False").edit()]);

@@ -17,6 +17,7 @@ mod results;
 mod servers;
 mod settings;
 mod state;
+mod state_doubles;
 mod tables;
 mod tasks;
 mod visibility;
@@ -57,7 +58,7 @@ const BREAKS: [fn(&Model) -> Vec<Break>; 12] = [
 ];
 
 /// Code that runs on 4, and does something else there.
-const CHANGES: [fn(&Context); 8] = [
+const CHANGES: [fn(&Context); 9] = [
     auth::check,
     descriptions::check,
     middleware::check,
@@ -65,6 +66,7 @@ const CHANGES: [fn(&Context); 8] = [
     resources::check,
     results::check,
     settings::check,
+    state_doubles::check,
     tasks::check,
 ];
 

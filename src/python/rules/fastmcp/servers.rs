@@ -1,5 +1,6 @@
 //! Questions about `fastmcp` servers that several rules ask, and the edits that they share.
 
+use super::tables::{Member, TABLES};
 use crate::python::model::{Access, Handler, HandlerKind, Model, Value};
 use crate::python::patch::Patch;
 use crate::python::sdk::{self, Type};
@@ -10,11 +11,12 @@ const RUNNERS: [&str; 2] = ["run", "run_until_complete"];
 
 /// The calls whose keywords reach a server's constructor, those of `from_openapi()` and its like included.
 pub fn constructions<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
-    let builds_server = |call: Node<'a>| {
-        let is_factory = ["as_proxy", "create_proxy", "from_fastapi", "from_openapi"].contains(&call.callee_name());
-        if is_factory { is_of_fastmcp(model, call) } else { model.constructed(call) == Some(Type::FastmcpServer) }
-    };
-    model.all(Kind::Call).filter(|&call| builds_server(call)).collect()
+    let factories = ["as_proxy", "create_proxy", "from_fastapi", "from_openapi"];
+    let mut calls = model.constructions(Type::FastmcpServer);
+    calls.extend(factories.iter().flat_map(|factory| calls_of(model, factory)));
+    calls.sort_unstable();
+    calls.dedup();
+    calls
 }
 
 /// Is this a call of a function or class of the package?
@@ -22,9 +24,9 @@ pub fn is_of_fastmcp<'a>(model: &Model<'a>, call: Node<'a>) -> bool {
     call.callee().is_some_and(|callee| model.paths(callee).any(|path| sdk::is_within(path, "fastmcp")))
 }
 
-/// The calls of a class of the package, by its name.
-pub fn calls_of_class<'a>(model: &Model<'a>, class: &str) -> Vec<Node<'a>> {
-    model.named(class).filter_map(Node::call).filter(|&call| is_of_fastmcp(model, call)).collect()
+/// The calls of a class or a function of the package, by its name.
+pub fn calls_of<'a>(model: &Model<'a>, name: &str) -> Vec<Node<'a>> {
+    model.named(name).filter_map(Node::call).filter(|&call| is_of_fastmcp(model, call)).collect()
 }
 
 pub fn uses<'a>(model: &Model<'a>, name: &str) -> Vec<Access<'a>> {
@@ -37,8 +39,7 @@ pub fn untraced_uses<'a>(model: &Model<'a>, name: &str) -> Vec<Access<'a>> {
     if model.named(name).any(|mention| is_own(mention) && !model.is_test(mention)) {
         return Vec::new();
     }
-    let probes = ["getattr", "hasattr"].into_iter().flat_map(|function| model.named(function)).filter_map(Node::call);
-    let accesses = model.named(name).chain(probes).filter_map(Access::of).filter(|access| access.name == name);
+    let accesses = model.accesses_named(name);
     accesses.filter(|access| !model.is_test(access.node) && model.values(access.object).is_empty()).collect()
 }
 
@@ -46,8 +47,16 @@ pub fn untraced_uses<'a>(model: &Model<'a>, name: &str) -> Vec<Access<'a>> {
 pub fn is_guarded(access: Access) -> bool {
     let is_probe =
         |node: Node| node.callee_name() == "hasattr" || node.callee_name() == "getattr" && node.positional(2).is_some();
+    let tells_versions_apart = |name: &str| {
+        let is_changed = |row: &Member| row.name == name || row.to.as_deref() == Some(name);
+        name == access.name
+            || TABLES.members.iter().any(is_changed)
+            || TABLES.managers.iter().any(|manager| manager.name == name)
+            || TABLES.members_since_3.iter().any(|member| member == name)
+    };
     let probes_it = |node: Node| {
-        is_probe(node) && Access::of(node).is_some_and(|probe| probe.object.text() == access.object.text())
+        let probe = Access::of(node).filter(|_| is_probe(node));
+        probe.is_some_and(|probe| probe.object.text() == access.object.text() && tells_versions_apart(probe.name))
     };
     let catches_it = |block: Node| caught_by(block).iter().any(|class| class.name() == "AttributeError");
     is_probe(access.node)

@@ -8,9 +8,10 @@ use crate::python::sdk::Type;
 use crate::python::syntax::{Kind, Node, Role};
 use crate::rule::Rule;
 
+pub const METHODS: [&str; 2] = ["get_state", "set_state"];
 const HELPER: &str = "_finish_now";
 const HELPER_CODE: &str = r#"def _finish_now(step: @{collections.abc.Coroutine}[@{typing.Any}, @{typing.Any}, @{typing.Any}]) -> @{typing.Any}:
-    """Uses a request's state from plain code. It is in memory, so nothing waits."""
+    """Use a request's state from plain code. It is in memory, so nothing waits."""
     try:
         step.send(None)
     except StopIteration as finished:
@@ -31,7 +32,7 @@ const RUNNERS: [&str; 8] = [
 ];
 
 pub fn calls<'a>(model: &Model<'a>) -> Vec<Node<'a>> {
-    ["get_state", "set_state"].iter().flat_map(|method| model.method_calls(Type::FastmcpContext, method)).collect()
+    METHODS.iter().flat_map(|method| model.method_calls(Type::FastmcpContext, method)).collect()
 }
 
 pub fn breaks(model: &Model) -> Vec<Break> {

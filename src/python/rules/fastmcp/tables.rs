@@ -13,6 +13,7 @@ pub static TABLES: LazyLock<Tables> =
 #[serde(deny_unknown_fields)]
 pub struct Tables {
     pub members: Vec<Member>,
+    pub members_since_3: Vec<String>,
     pub keywords: Vec<Keyword>,
     pub managers: Vec<Manager>,
     pub imports: Imports,
@@ -28,6 +29,7 @@ pub struct Member {
     pub with: Option<String>,
     pub item: String,
     pub keyed_by: Option<String>,
+    pub keeps_arguments: bool,
     pub raises_another_error: bool,
     pub advice: String,
     pub anywhere: bool,

@@ -17,7 +17,7 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     chains.into_iter().for_each(|chain| check_chain(context, chain));
     for &file in context.model.files.iter().filter(|file| file.text().contains("mcp")) {
         if file.root().bindings("*").next().is_some() {
-            let unbound = file.all(Kind::Name).filter(|name| name.scope_of(name.name()).is_none());
+            let unbound = file.all(Kind::Name).filter(|name| name.home().is_none());
             unbound.for_each(|name| check_starred(context, name));
         }
         strings::check(context, file);
@@ -28,9 +28,7 @@ pub fn check<'a>(context: &Context<'a, '_>) {
 /// `types.Content`, `mcp.server.fastmcp.FastMCP`.
 fn check_chain<'a>(context: &Context<'a, '_>, chain: Node<'a>) {
     let links: Vec<_> = std::iter::successors(Some(chain), |link| link.only(Kind::Attribute)?.object()).collect();
-    let path_of = |link: Node<'a>| {
-        context.model.paths(link).find(|path| sdk::is_sdk_path(path) || sdk::is_within(path, "fastmcp"))
-    };
+    let path_of = |link: Node<'a>| context.model.paths(link).find(|path| sdk::is_of_either_sdk(path));
     let Some((position, base)) = links.iter().enumerate().rev().find_map(|(at, &link)| Some((at, path_of(link)?)))
     else {
         return;

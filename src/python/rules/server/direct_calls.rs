@@ -15,7 +15,7 @@ const RUNNERS: [&str; 3] = ["run", "run_until_complete", "wait_for"];
 
 /// Which of the old shapes a caller got depended on the tool, so a function decides that at run time.
 const HELPER: &str = r#"def $name(result: @{typing.Any}) -> @{typing.Any}:
-    """A tool's content, paired with its structured content if it has any."""
+    """Pair a tool's content with its structured content if it has any."""
     if result.is_error or result.meta:  # the tool made this result itself
         return result
     if result.structured_content is None:

@@ -170,8 +170,7 @@ fn is_given_context(handler: &Handler) -> bool {
 fn name_in<'a>(model: &Model<'a>, function: Node<'a>) -> String {
     let calls = function.named_within("get_context").filter_map(Node::call);
     let mut variables = calls.filter_map(|call| call.assigned_to()?.only(Kind::Name));
-    let is_bound_once =
-        |target: &Node<'a>| target.scope_of(target.name()) == Some(function) && target.variable().count() == 1;
+    let is_bound_once = |target: &Node<'a>| target.home() == Some(function) && target.variable().count() == 1;
     let is_variable = |mention: Node| matches!(mention.kind(), Kind::Name | Kind::Parameter);
     let is_free = |name: &&str| !function.named_within(name).any(is_variable);
     let known = context_parameter(model, function).or_else(|| variables.find(is_bound_once)).map(Node::name);

@@ -7,10 +7,11 @@ use crate::python::syntax::{Kind, Node, Role};
 
 const NAME: &str = "on_loop";
 
-const TYPE_VARIABLES: &str = r#"$P = @{typing.ParamSpec}("$P")
-$R = @{typing.TypeVar}("$R")"#;
-const DEFINITION: &str = r#"def $name(function: @{collections.abc.Callable}[$P, $R]) -> @{collections.abc.Callable}[$P, $R]:
-    """Runs a handler on the event loop, so that its calls never overlap."""
+const TYPE_VARIABLES: &str = r#"$P = @{typing.ParamSpec}("$P")  # unless UP047
+$R = @{typing.TypeVar}("$R")  # unless UP047"#;
+const DEFINITION: &str = r#"def $name(function: @{collections.abc.Callable}[$P, $R]) -> @{collections.abc.Callable}[$P, $R]:  # unless UP047
+def $name[**$P, $R](function: @{collections.abc.Callable}[$P, $R]) -> @{collections.abc.Callable}[$P, $R]:  # if UP047
+    """Run a handler on the event loop, so that its calls never overlap."""
 
     @@{functools.wraps}(function)
     def handler(*args: $P.args, **kwargs: $P.kwargs) -> $R:

@@ -36,20 +36,24 @@ impl<'a> Hazard<'a> {
     }
 }
 
-pub fn find<'a>(sharing: &Sharing<'a, '_>) -> Vec<Hazard<'a>> {
+/// The hazards that are graver than a read, and the state that is written, with a lock or without.
+pub fn find<'a>(sharing: &Sharing<'a, '_>) -> (Vec<Hazard<'a>>, FxHashSet<Node<'a>>) {
     let mut hazards: Vec<_> = sharing.executed().filter_map(|site| hazard_at(sharing, site)).collect();
     hazards.extend(files::rewritten(sharing));
     let writes = hazards.iter().filter(|hazard| hazard.cause == Cause::Write);
-    let written: FxHashSet<_> = writes.filter_map(|hazard| hazard.state).collect();
-    if !written.is_empty() {
-        let mentions = sharing.executed().filter(|site| matches!(site.kind(), Kind::Name | Kind::Attribute));
-        hazards.extend(mentions.filter_map(|site| {
-            let state = sharing.state(site).filter(|state| written.contains(state))?;
-            Some(Hazard::new(Cause::Read, site, Some(state)))
-        }));
-    }
+    let written = writes.filter_map(|hazard| hazard.state).collect();
     hazards.retain(|hazard| hazard.cause < Cause::Write || !is_locked(sharing, hazard.site));
-    hazards
+    (hazards, written)
+}
+
+/// Where these functions read written state with no lock.
+pub fn reads<'a>(sharing: &Sharing<'a, '_>, written: &FxHashSet<Node<'a>>, functions: &[Node<'a>]) -> Vec<Hazard<'a>> {
+    let executed = functions.iter().filter(|_| !written.is_empty()).flat_map(|function| function.executed());
+    let read_at = |site: Node<'a>| {
+        let state = sharing.state(site).filter(|state| written.contains(state) && !is_locked(sharing, site))?;
+        Some(Hazard::new(Cause::Read, site, Some(state)))
+    };
+    executed.filter(|site| matches!(site.kind(), Kind::Name | Kind::Attribute)).filter_map(read_at).collect()
 }
 
 fn hazard_at<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>> {
@@ -59,9 +63,7 @@ fn hazard_at<'a>(sharing: &Sharing<'a, '_>, site: Node<'a>) -> Option<Hazard<'a>
         Kind::Call => use_of_loop(model, site)
             .or_else(|| use_of_connection(sharing, site))
             .or_else(|| change_by_call(sharing, site)),
-        Kind::Name if site.is_stored() && !sharing.is_per_request(site.scope_of(site.name())?) => {
-            write(sharing.state(site))
-        }
+        Kind::Name if site.is_stored() && !sharing.is_per_request(site.home()?) => write(sharing.state(site)),
         Kind::Attribute if model.has_type(site.object()?, Type::External("threading.local")) => {
             let state = sharing.state(site.object()?)?;
             let mut stores = model.named(site.name()).filter(|mention| mention.is_stored());

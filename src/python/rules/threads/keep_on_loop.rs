@@ -5,16 +5,31 @@ use std::collections::BTreeMap;
 use super::decorator::{Decorator, Home};
 use crate::python::model::{Handler, HandlerKind, Model};
 use crate::python::patch::{Patch, free_name, reindented};
-use crate::python::sdk::Type;
+use crate::python::sdk::{self, Type};
 use crate::python::syntax::{Kind, Node, Role};
-use crate::python::tidy::Settings;
 
 /// With more coroutines than this, a decorator that they share makes the shorter diff.
 const MOST_COROUTINES: usize = 3;
 
+/// What ruff's `ASYNC2` rules know to block.
+const BLOCKING: [&str; 11] = [
+    "builtins.input",
+    "builtins.open",
+    "httpx",
+    "io",
+    "os",
+    "pathlib",
+    "requests",
+    "subprocess",
+    "time.sleep",
+    "urllib",
+    "urllib3",
+];
+
 const COROUTINE: &str = "\
 @@{functools.wraps}($function)
 async def $name(*args: @{typing.Any}, **kwargs: @{typing.Any}) -> @{typing.Any}:
+    \"\"\"Call `$function` on the event loop.\"\"\"  # if D103
     return $function(*args, **kwargs)";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -31,13 +46,8 @@ enum Form {
 
 /// A patch for each of these handlers.
 pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Option<Patch<'a, 'm>>> {
-    let Some(first) = handlers.first() else { return Vec::new() };
-    // ruff can be set to refuse a blocking call in an `async def`.
-    let may_block_in_async = !first.site.file.path().parent().is_some_and(|folder| Settings::of(folder).lints_async);
-    let plan = |handler| {
-        let form = plainest_form(model, handler, may_block_in_async);
-        (handler, form, Home::of(model, handler))
-    };
+    let plan =
+        |handler| (handler, plainest_form(model, handler, !would_block(model, handler)), Home::of(model, handler));
     let plans: Vec<_> = handlers.iter().map(plan).collect();
     let mut wrapped: BTreeMap<Home, Vec<_>> = BTreeMap::new();
     for &(handler, form, home) in plans.iter().filter(|(_, form, _)| matches!(form, Form::Coroutine | Form::Decorator))
@@ -64,6 +74,16 @@ pub fn patches<'a, 'm>(model: &'m Model<'a>, handlers: &[Handler<'a>]) -> Vec<Op
         Some(patch)
     };
     plans.into_iter().map(patch_for).collect()
+}
+
+/// Would the project's linter refuse this function as an `async def`, for a call that blocks?
+fn would_block<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
+    let is_blocking = |path: &str| BLOCKING.iter().any(|parent| sdk::is_within(path, parent));
+    let blocks = |callee: Node<'a>| {
+        model.paths(callee).any(is_blocking)
+            || model.types(callee.object().unwrap_or(callee)).iter().any(|made| is_blocking(made.of.name()))
+    };
+    model.is_linted_by(handler.function, "ASYNC210") && handler.function.executed().filter_map(Node::callee).any(blocks)
 }
 
 /// Can the handler become `async def`, with no caller the wiser?

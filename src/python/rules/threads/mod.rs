@@ -78,13 +78,7 @@ fn endangered_handlers<'a>(model: &Model<'a>, servers: Servers) -> Vec<(Handler<
     if !threaded.is_empty() {
         let functions: Vec<_> = handlers.iter().map(|handler| handler.function).collect();
         let sharing = Sharing::among(model, &functions);
-        let mut found = hazards::find(&sharing);
-        if servers.were_serial {
-            found.extend(unproven::find(&sharing));
-        } else {
-            found.retain(|hazard| hazard.cause != Cause::Read);
-        }
-        let worst = worst_hazards(&sharing, found);
+        let worst = hazards_of(&sharing, &threaded, servers);
         endangered.extend(threaded.into_iter().filter_map(|handler| Some((*handler, *worst.get(&handler.function)?))));
     }
     if servers.were_serial {
@@ -97,6 +91,28 @@ fn endangered_handlers<'a>(model: &Model<'a>, servers: Servers) -> Vec<(Handler<
         }
     }
     endangered
+}
+
+/// Looks for the gravest kinds first, and for each lesser one only behind the handlers that are still in doubt.
+fn hazards_of<'a>(
+    sharing: &Sharing<'a, '_>,
+    threaded: &[&Handler<'a>],
+    servers: Servers,
+) -> FxHashMap<Node<'a>, Hazard<'a>> {
+    let (mut found, written) = hazards::find(sharing);
+    let mut worst = worst_hazards(sharing, found.clone());
+    if !servers.were_serial {
+        return worst;
+    }
+    let code_in_doubt = |worst: &FxHashMap<Node<'a>, _>| {
+        sharing.run_on_thread_of(
+            threaded.iter().map(|handler| handler.function).filter(|function| !worst.contains_key(function)),
+        )
+    };
+    found.extend(hazards::reads(sharing, &written, &code_in_doubt(&worst)));
+    worst = worst_hazards(sharing, found.clone());
+    found.extend(unproven::find(sharing, &code_in_doubt(&worst)));
+    worst_hazards(sharing, found)
 }
 
 fn runs_on_thread<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {

@@ -44,6 +44,12 @@ impl<'a, 'm> Sharing<'a, 'm> {
         self.reach.functions.iter().flat_map(|function| function.executed())
     }
 
+    /// These handlers and the plain functions that they lead to, in the order of `reach`.
+    pub fn run_on_thread_of(&self, handlers: impl Iterator<Item = Node<'a>>) -> Vec<Node<'a>> {
+        let reach = self.model.reach(handlers, |edge| !edge.function.is_async() && self.reach.contains(edge.function));
+        self.reach.functions.iter().copied().filter(|&function| reach.contains(function)).collect()
+    }
+
     pub fn callers(&self, function: Node<'a>) -> &[(Node<'a>, Edge<'a>)] {
         self.callers.get(&function).map_or(&[], Vec::as_slice)
     }
@@ -108,7 +114,7 @@ impl<'a, 'm> Sharing<'a, 'm> {
     }
 
     fn state_of_name(&self, name: Node<'a>) -> Option<Node<'a>> {
-        let is_local = name.scope_of(name.name()).is_some_and(|scope| self.is_per_request(scope));
+        let is_local = name.home().is_some_and(|scope| self.is_per_request(scope));
         if !is_local || name.variable().any(|binding| binding.is(Kind::Alias)) {
             return self.definition(name);
         }

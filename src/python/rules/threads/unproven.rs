@@ -1,5 +1,7 @@
 //! What is not known to be safe on a worker thread. 1.x never let calls overlap, so such code stays serial.
 
+use std::cell::LazyCell;
+
 use super::files::{self, Effect};
 use super::hazards::{Cause, Hazard};
 use super::libraries::LIBRARIES;
@@ -11,28 +13,24 @@ use crate::python::syntax::{Kind, Node, Role};
 /// How far a shared value is followed into its parts and its definitions.
 const MAX_DEPTH: usize = 6;
 
-pub fn find<'a>(sharing: &Sharing<'a, '_>) -> Vec<Hazard<'a>> {
+pub fn find<'a>(sharing: &Sharing<'a, '_>, functions: &[Node<'a>]) -> Vec<Hazard<'a>> {
     let model = sharing.model;
     let unproven = |site, state| Hazard::new(Cause::Unproven, site, state);
-    let (mut hazards, mut file_reads) = (Vec::new(), Vec::new());
-    for call in sharing.executed().filter(|node| node.is(Kind::Call)) {
-        match files::effect(model, call) {
-            Some(Effect::Changes) => hazards.push(unproven(call, None)),
-            _ if !is_safe_call(model, call) => hazards.push(unproven(call, None)),
-            Some(Effect::Reads) => file_reads.push(unproven(call, None)),
-            None => {}
-        }
-    }
-    // Any of those calls may be changing the file that another request reads.
-    if !hazards.is_empty() {
-        hazards.extend(file_reads);
-    }
-    for mention in sharing.executed().filter(|&node| is_whole_use(model, node)) {
+    let executed = || functions.iter().flat_map(|function| function.executed());
+    let is_unsafe_call = |call: Node<'a>| {
+        call.is(Kind::Call) && (files::effect(model, call) == Some(Effect::Changes) || !is_safe_call(model, call))
+    };
+    let mut hazards = Vec::from_iter(executed().filter(|&call| is_unsafe_call(call)).map(|call| unproven(call, None)));
+    // Any such call, in any request, may be changing the file that another request reads.
+    let may_change_files = LazyCell::new(|| sharing.executed().any(is_unsafe_call));
+    let file_reads = executed().filter(|&call| files::effect(model, call) == Some(Effect::Reads) && *may_change_files);
+    hazards.extend(file_reads.map(|call| unproven(call, None)));
+    for mention in executed().filter(|&node| is_whole_use(model, node)) {
         if let Some(state) = sharing.state(mention).filter(|_| !is_shareable(model, mention, 0)) {
             hazards.push(unproven(mention, Some(state)));
         }
     }
-    for &function in &sharing.reach.functions {
+    for &function in functions {
         let is_unknown = |decorator: &Node<'a>| !is_safe_decorator(model, function, *decorator);
         hazards.extend(function.decorators().filter(is_unknown).map(|decorator| unproven(decorator, None)));
     }

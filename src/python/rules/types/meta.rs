@@ -13,8 +13,10 @@ const TOKEN: &str = "progressToken";
 
 pub fn check(context: &Context) {
     let model = context.model;
+    let files = model.files.iter().filter(|file| ["meta", "Meta", TOKEN].iter().any(|word| file.text().contains(word)));
+    let accesses = files.flat_map(|file| file.all(Kind::Attribute).chain(file.all(Kind::Call))).filter_map(Access::of);
     let may_be_meta = |access: &Access| access.name == TOKEN || speaks_of_meta(access.object);
-    for access in model.accesses().filter(may_be_meta).filter(|access| !DICTIONARY_METHODS.contains(&access.name)) {
+    for access in accesses.filter(may_be_meta).filter(|access| !DICTIONARY_METHODS.contains(&access.name)) {
         let is_meta = is_typed(model, access) || context.origin.is_migrating() && is_of_request_meta(model, access);
         if is_meta && !is_also_read_as_dictionary(access) {
             let message = format!("`meta` is a dictionary in mcp 2, with no attribute `{}`", access.name);
@@ -90,5 +92,11 @@ fn fix<'a>(context: &Context<'a, '_>, access: Access<'a>) -> Option<Fix> {
     }
     // The whole of it now holds the token too, under its new key.
     let is_whole = name.starts_with("model_") || name == "dict";
-    Some(patch.fix(if is_whole { Safety::Unsafe } else { Safety::Safe }))
+    Some(patch.fix(if is_whole || !is_traced(context.model, access) { Safety::Unsafe } else { Safety::Safe }))
+}
+
+/// A variable's name suggests the fix. Only its type, or an attribute that it was read from, proves it right.
+fn is_traced<'a>(model: &Model<'a>, access: Access<'a>) -> bool {
+    let mut sources = model.sole_value(access.object).unwrap_or(access.object).descendants().filter_map(Access::of);
+    is_typed(model, access) || sources.any(|source| source.name.ends_with("meta"))
 }

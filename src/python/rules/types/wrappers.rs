@@ -44,7 +44,13 @@ fn check_use<'a>(context: &Context<'a, '_>, mention: Node<'a>, wrapper: &str, ad
             context.model.values(given).iter().filter_map(|value| value.literal()).any(|display| display.is(Kind::Dict))
         };
         match call.argument("root", 0) {
-            Some(inner) if !is_data(inner) => unwrap(&mut patch, call, inner),
+            Some(inner) if !is_data(inner) => match passing_assignment(call, inner) {
+                Some((assignment, value)) => {
+                    patch.add(call.file.source.at(assignment.start()..value.start()).replace("return "));
+                    patch.add(call.file.source.at(assignment.end()..call.parent().end()).delete());
+                }
+                None => unwrap(&mut patch, call, inner),
+            },
             given => {
                 let validate = patch.import(mention, "mcp.types", adapter) + ".validate_python";
                 let fields =
@@ -56,6 +62,18 @@ fn check_use<'a>(context: &Context<'a, '_>, mention: Node<'a>, wrapper: &str, ad
     } else if mention.role() == Role::Callee || mention.parent().is(Kind::Class) {
         context.report(finding.help("name the class of the message itself"));
     }
+}
+
+/// For `result = f()` and then `return ServerResult(result)`: that assignment and its value, which can be returned as
+/// it is.
+fn passing_assignment<'a>(call: Node<'a>, inner: Node<'a>) -> Option<(Node<'a>, Node<'a>)> {
+    let (returning, variable) = (call.parent().only(Kind::Return)?, inner.sole_binding()?);
+    let assignment =
+        returning.previous_sibling().filter(|before| before.is(Kind::Assign) && *before == variable.parent())?;
+    let (text, value) = (call.file.text(), assignment.value()?);
+    let is_plain = text[variable.end()..value.start()].trim() == "=" && variable.start() == assignment.start();
+    let has_comment = text[assignment.end()..call.file.source.line_at(returning.end()).end].contains('#');
+    (is_plain && !has_comment && variable.is_local() && variable.reads().count() == 1).then_some((assignment, value))
 }
 
 fn adapter_method(of_class: &str) -> Option<&'static str> {

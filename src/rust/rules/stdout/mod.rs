@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use crate::finding::{Finding, Fix, Safety, Severity};
 use crate::protocol::findings;
 use crate::rule::Rule;
-use crate::rust::model::Model;
+use crate::rust::model::{LazyFile, Model};
 use crate::rust::rules::{Context, undecided};
 use crate::rust::syntax::Node;
 use crate::rust::syntax::SyntaxKind::*;
@@ -30,7 +30,8 @@ pub fn check<'a>(context: &Context<'a, '_>) {
     certain.extend(startup.into_iter().filter(is_print));
     let printed_from =
         |code: Vec<Node<'a>>| code.into_iter().flat_map(prints).chain(all.iter().copied().filter(is_print));
-    let possible: FxHashSet<_> = printed_from(model.possible_reach(handlers.clone())).collect();
+    let reached = if model.files().any(may_print) { model.possible_reach(handlers.clone()) } else { Vec::new() };
+    let possible: FxHashSet<_> = printed_from(reached).collect();
     if possible.is_empty() {
         return;
     }
@@ -39,6 +40,14 @@ pub fn check<'a>(context: &Context<'a, '_>) {
         certain.extend(printed_from(model.reach(handlers)));
     }
     context.report_all(possible.iter().filter_map(|&print| finding(print, start, certain.contains(&print))));
+}
+
+/// By the text, since following every call of a server is slow, and most servers write only to stderr.
+fn may_print(file: &LazyFile) -> bool {
+    let text = file.source.text();
+    let is_macro = |rest: &str| rest.trim_start_matches("ln").trim_start().starts_with('!');
+    memchr::memmem::find_iter(text.as_bytes(), "print")
+        .any(|at| !text[..at].ends_with('e') && is_macro(&text[at + "print".len()..]))
 }
 
 fn prints_elsewhere<'a>(model: &Model<'a>, in_server: &FxHashSet<Node<'a>>) -> bool {

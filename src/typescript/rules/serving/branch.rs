@@ -133,7 +133,7 @@ pub fn write<'a>(
     Some(())
 }
 
-fn make_async(patch: &mut Patch, function: Node) -> Option<()> {
+pub fn make_async(patch: &mut Patch, function: Node) -> Option<()> {
     if !function.is_async() {
         let is_callback = function.passed_to().is_some() && function.annotation().is_none();
         is_callback.then(|| patch.insert_before(function, "async "))?;

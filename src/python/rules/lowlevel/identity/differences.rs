@@ -130,7 +130,7 @@ fn is_same_value<'a>(model: &Model<'a>, one: Node<'a>, other: Node<'a>) -> bool 
 /// Is this a string, or a name that has its one value by the time the constructor is called?
 fn means_the_same_at(expression: Node, constructor: Node) -> bool {
     let is_settled = |name: Node| {
-        let scope = name.scope_of(name.name());
+        let scope = name.home();
         let is_early = |binding: Node| {
             binding.end() < constructor.start()
                 && (binding.is(Kind::Parameter) || Some(binding.statement().parent()) == scope)

@@ -53,9 +53,10 @@ const URL_ELICITATION: &str = "except @{mcp.shared.exceptions.UrlElicitationRequ
 const INVALID_INPUT: &str = r#"except @{jsonschema}.ValidationError as error:
     text = f"Input validation error: {error.message}"
 "#;
-const FAILURE: &str = "except Exception as error:
+const FAILURE: &str = r#"except Exception as error:
+    @{logging}.getLogger(__name__).debug("A tool failed", exc_info=True)  # if BLE001
     text = $text
-return $result(content=[@{mcp.types.TextContent}(text=text)], is_error=True)";
+return $result(content=[@{mcp.types.TextContent}(text=text)], is_error=True)"#;
 
 /// The handler that lists this server's tools, if it is the only one and this one can see its function.
 pub fn listing_beside<'h, 'a, 'r>(

@@ -42,7 +42,7 @@ const COMPLETION: &str = "\
 completion = $call
 if completion is None:
     completion = @{mcp.types.Completion}(values=[])
-if len(completion.values) > 100 and ctx.protocol_version >= \"$version\":
+if completion.values[100:] and ctx.protocol_version >= \"$version\":
     completion = @{mcp.types.Completion}(
         values=completion.values[:100],  # such a client refuses more
         total=completion.total or len(completion.values),
@@ -81,12 +81,26 @@ impl<'a> Handler<'a, '_> {
             if decorator.name.starts_with("list_") { " | None" } else { "" }
         );
         let result = decorator.result.map_or("None".to_owned(), |result| format!("@{{mcp.types.{result}}}"));
-        let head = format!("async def $name(ctx: {}, params: {params}) -> $result:", facts.context_type);
+        let [ctx_name, params_name] = ["ctx", "params"].map(|name| {
+            let is_unused = !body.split(|letter: char| !letter.is_alphanumeric()).any(|word| word == name);
+            let needs_mark = is_unused && facts.model.is_linted_by(self.registration.statement, "ARG001");
+            if needs_mark { format!("_{name}") } else { name.to_owned() }
+        });
+        let head = format!(
+            "async def $name({ctx_name}: {}, {params_name}: {params}) -> $result:\n    \"\"\"Answer `{}`.\"\"\"  # if D103",
+            facts.context_type, decorator.method
+        );
         let mut template = format!("{head}\n{}", indented(&body, "    ").trim_end()).replace("$result", &result);
         let names = [("$name", &*self.name), ("$function", &self.callee), ("$server", self.registration.server.text())];
         let names = names.into_iter().chain(listing.map(|listing| ("$listing", &*listing.callee)));
         for (_, name) in names.clone().filter(|(placeholder, _)| template.contains(placeholder)).collect::<Vec<_>>() {
             template = without_variable(&template, name.split('.').next().unwrap_or(name));
+        }
+        // A loop's variable must not look as if it replaced a parameter of the function around the handler.
+        for parameter in self.registration.statement.function().into_iter().flat_map(Node::parameters) {
+            if template.contains(&format!("for {} in", parameter.name())) {
+                template = without_variable(&template, parameter.name());
+            }
         }
         let code = patch.code(self.registration.statement, &template);
         Some(names.fold(code, |code, (placeholder, name)| code.replace(placeholder, name)))
@@ -186,7 +200,10 @@ impl<'a> Handler<'a, '_> {
         let code = if decorator.params == Type::PaginatedRequestParams { "INTERNAL_ERROR" } else { "INVALID_PARAMS" };
         let text = facts.error_text(helpers, self.registration);
         let answer = format!("raise {error}(@{{mcp.types.{code}}}, {text}) from error");
-        format!("try:\n{}{clauses} as error:\n    {answer}", indented(&body, "    "))
+        // A last line that cannot fail stands outside the `try`.
+        let (attempt, end) =
+            body.strip_suffix("\nreturn result").map_or((&*body, ""), |attempt| (attempt, "\nreturn result"));
+        format!("try:\n{}{clauses} as error:\n    {answer}{end}", indented(attempt, "    "))
     }
 }
 

@@ -13,14 +13,15 @@ use crate::python::syntax::{Kind, Node};
 pub const ASKER: &str = "ask_client";
 pub const DECORATOR: &str = "may_ask_client";
 
-const VARIABLES: &str = r#"_Form = @{typing.TypeVar}("_Form", bound=@{pydantic.BaseModel})
-_Handler = @{typing.TypeVar}("_Handler", bound=@{collections.abc.Callable}[..., @{collections.abc.Awaitable}[@{typing.Any}]])
+const VARIABLES: &str = r#"_Form = @{typing.TypeVar}("_Form", bound=@{pydantic.BaseModel})  # unless UP047
+_Handler = @{typing.TypeVar}("_Handler", bound=@{collections.abc.Callable}[..., @{collections.abc.Awaitable}[@{typing.Any}]])  # unless UP047
 _questions: @{contextvars.ContextVar}[list[str]] = @{contextvars.ContextVar}("_questions")"#;
 
 const EXCEPTION: &str = r#"class _AnswerNeeded(BaseException):
     """Ends a call at a question. `except Exception` lets it pass.""""#;
 
-const DECORATOR_CODE: &str = r#"def may_ask_client(handler: _Handler) -> _Handler:
+const DECORATOR_CODE: &str = r#"def may_ask_client(handler: _Handler) -> _Handler:  # unless UP047
+def may_ask_client[Handler: @{collections.abc.Callable}[..., @{collections.abc.Awaitable}[@{typing.Any}]]](handler: Handler) -> Handler:  # if UP047
     """Return an unanswered question, so that the client calls again."""
 
     @@{functools.wraps}(handler)
@@ -35,10 +36,12 @@ const DECORATOR_CODE: &str = r#"def may_ask_client(handler: _Handler) -> _Handle
         finally:
             _questions.reset(token)
 
-    return @{typing.cast}(_Handler, call)"#;
+    return @{typing.cast}(_Handler, call)  # unless UP047
+    return @{typing.cast}(Handler, call)  # if UP047"#;
 
-const ASKER_CODE: &str = r#"async def ask_client(ctx: @{mcp.server.mcpserver.Context}, message: str, schema: type[_Form]) -> @{mcp.server.mcpserver.ElicitationResult}[_Form]:
-    """`ctx.elicit` for every client. The code before it may run again."""
+const ASKER_CODE: &str = r#"async def ask_client(ctx: @{mcp.server.mcpserver.Context}, message: str, schema: type[_Form]) -> @{mcp.server.mcpserver.ElicitationResult}[_Form]:  # unless UP047
+async def ask_client[Form: @{pydantic.BaseModel}](ctx: @{mcp.server.mcpserver.Context}, message: str, schema: type[Form]) -> @{mcp.server.mcpserver.ElicitationResult}[Form]:  # if UP047
+    """Do `ctx.elicit` for every client. The code before it may run again."""
     is_modern = PROTOCOL_OF_CONTEXT in @{mcp.types.version.MODERN_PROTOCOL_VERSIONS}
     if not (is_modern and ctx.client_capabilities and ctx.client_capabilities.elicitation):
         return await ctx.elicit(ARGUMENTS)

@@ -125,9 +125,7 @@ pub fn placed<'a>(
     let mut text = resolvers.join(gap) + gap;
     if at != function {
         let must_stay = |node: Node<'a>| match node.kind() {
-            Kind::Name => {
-                node.scope_of(node.name()).is_some_and(|scope| scope.is(Kind::Function) && !function.contains(scope))
-            }
+            Kind::Name => node.home().is_some_and(|scope| scope.is(Kind::Function) && !function.contains(scope)),
             Kind::String | Kind::FString => {
                 node.text().contains('\n') && ["\"\"\"", "'''", "\\\n"].iter().any(|mark| node.text().contains(mark))
             }

@@ -23,7 +23,7 @@ pub fn means_the_same<'a>(model: &Model<'a>, value: Node<'a>, site: Node<'a>) ->
 }
 
 fn is_same_variable<'a>(name: Node<'a>, site: Node<'a>) -> bool {
-    name.file.path() == site.file.path() && name.scope_of(name.name()) == site.scope_of(name.name())
+    name.file.path() == site.file.path() && name.home() == site.scope_of(name.name())
 }
 
 /// Does this variable keep, from then on, what it holds when `value` is evaluated?

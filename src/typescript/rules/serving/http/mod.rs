@@ -198,7 +198,7 @@ fn replace_transport<'a>(
             reference.ancestors().find(|node| node.parent().is_block() && node.owner() == transport.owner())?;
         (removed.contains(&statement) || is_cleanup(statement)).then(|| removed.push(statement))?;
     }
-    removed.into_iter().for_each(|statement| patch.remove_statement(statement));
+    patch.remove_statements(removed);
     let handler = patch.new_name(transport.file, &["handleMcp"]);
     let declaration = format!(
         "const {handler} = {}{}\n",

@@ -5,7 +5,7 @@ use super::super::effects::{can_repeat, state_of};
 use super::super::factory::{Building, as_factory, can_move, is_serving_use};
 use super::super::route::Fork;
 use crate::typescript::model::{Connection, Model};
-use crate::typescript::patch::{Patch, free_name};
+use crate::typescript::patch::{Patch, free_name, moved_text};
 use crate::typescript::syntax::{Import, Kind, Node};
 
 /// The transport's other options, if it has no sessions.
@@ -142,13 +142,16 @@ pub fn serve<'a>(
         }
         return Some(());
     };
-    // v2 refuses a second request on such a transport, so it cannot stay. Clients must take a stream as well as JSON.
+    // v2 refuses a second request on such a transport, so it cannot stay.
     let is_replaced =
         |used: Node<'a>| used == connection.transport || handles.iter().any(|handle| handle.receiver() == Some(used));
-    if options.iter().any(|option| option.name() != "enableJsonResponse")
-        || !transport.stored_as()?.references().all(is_replaced)
-    {
-        return None;
+    transport.stored_as()?.references().all(is_replaced).then_some(())?;
+    let mut unused = vec![connection.call.own_statement()?];
+    unused.extend(building.filter(|building| building.serving_uses == [server]).map(|building| building.statements[0]));
+    unused.extend((!options.is_empty()).then_some(declaration));
+    patch.remove_statements(unused);
+    if !options.is_empty() {
+        return handles.iter().try_for_each(|&handle| connect_for_each_request(patch, declaration, build, handle));
     }
     let handler = patch.new_name(transport.file, &["handleMcp"]);
     let code = format!(
@@ -157,9 +160,24 @@ pub fn serve<'a>(
         transport.file.style().semicolon
     );
     patch.replace_statement(declaration, &code);
-    patch.remove_statement(connection.call.own_statement()?);
-    if let Some(building) = building.filter(|building| building.serving_uses == [server]) {
-        patch.remove_statement(building.statements[0]);
-    }
     handles.iter().try_for_each(|&handle| call_handler(patch, transport, handle, &handler))
+}
+
+/// The handler has none of a transport's options, so older clients get a new transport with each request. The next
+/// pass then adds the branch for new clients.
+fn connect_for_each_request<'a>(
+    patch: &mut Patch<'_, 'a>,
+    declaration: Node<'a>,
+    build: Node<'a>,
+    handle: Node<'a>,
+) -> Option<()> {
+    let (place, name) = (handle.statement(), handle.receiver()?);
+    let is_in_block = place.owner() == handle.owner() && place.parent().is_block();
+    let is_visible = can_move(declaration, place, name.binding()) && can_move(build, place, None);
+    (is_in_block && is_visible).then_some(())?;
+    branch::make_async(patch, place.owner())?;
+    let moved = |code: Node| moved_text(code, code.range(), "");
+    let end = place.file.style().semicolon;
+    patch.insert_above(place, &format!("{}\nawait {}.connect({}){end}", moved(declaration), moved(build), name.text()));
+    Some(())
 }

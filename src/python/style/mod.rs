@@ -1,16 +1,33 @@
-//! What a project tells ruff, black, isort and flake8 about the layout of its code.
+//! What a project tells ruff, black, isort and flake8 about how its code is written.
 
+mod lints;
+
+use std::cell::RefCell;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use ruff_python_ast::PythonVersion;
 use ruff_python_formatter::QuoteStyle;
+use rustc_hash::FxHashMap;
 use toml_edit::{DocumentMut, Item};
 
 use crate::project::within_repository;
+pub use lints::Lints;
 
 /// Ends a circle of ruff's `extend`.
 const MAX_EXTENDED_FILES: usize = 8;
+
+/// The settings of each folder, which are read when they are first asked for.
+#[derive(Default)]
+pub struct Styles(RefCell<FxHashMap<PathBuf, Arc<Settings>>>);
+
+impl Styles {
+    pub fn of(&self, file: &Path) -> Arc<Settings> {
+        let folder = file.parent().unwrap_or(file);
+        Arc::clone(self.0.borrow_mut().entry(folder.to_owned()).or_insert_with(|| Arc::new(Settings::of(folder))))
+    }
+}
 
 #[derive(Default)]
 pub struct Settings {
@@ -22,8 +39,7 @@ pub struct Settings {
     pub skips_magic_trailing_comma: bool,
     pub target: Option<PythonVersion>,
     pub imports: ImportSettings,
-    /// ruff's `ASYNC` rules are selected, which refuse a blocking call in an `async def`.
-    pub lints_async: bool,
+    pub lints: Lints,
 }
 
 #[derive(Default)]
@@ -37,7 +53,7 @@ pub struct ImportSettings {
 
 impl Settings {
     /// For the files in a folder. A file that cannot be read sets nothing: the layout then follows the code.
-    pub fn of(folder: &Path) -> Self {
+    fn of(folder: &Path) -> Self {
         let ruff = within_repository(folder).find_map(ruff_tables).unwrap_or_default();
         let pyprojects =
             Vec::from_iter(within_repository(folder).filter_map(|folder| read(&folder.join("pyproject.toml"))));
@@ -66,18 +82,21 @@ impl Settings {
         let has_tabs = of_ruff("format.indent-style").and_then(Item::as_str) == Some("tab");
         let spaces = of_ruff("indent-width").and_then(Item::as_integer).and_then(|count| u8::try_from(count).ok());
         let spaces = spaces.filter(|&count| count > 0);
-        let target = of_ruff("target-version").or(of_pyproject("project.requires-python"));
-        let selections =
-            ["lint.select", "lint.extend-select", "select", "extend-select"].into_iter().filter_map(of_ruff);
-        let mut selected = selections.filter_map(Item::as_array).flatten().filter_map(|rule| rule.as_str());
+        let [target, required] = [of_ruff("target-version"), of_pyproject("project.requires-python")]
+            .map(|version| version.and_then(Item::as_str).and_then(oldest_python));
+        let lists = |key: &str| {
+            let lists = [format!("lint.{key}"), key.to_owned()].into_iter().filter_map(|key| of_ruff(&key)?.as_array());
+            Vec::from_iter(lists.flatten().filter_map(|code| Some(code.as_str()?.to_owned())))
+        };
+        let runs_ruff = !ruff.is_empty() || within_repository(folder).any(names_ruff);
         Self {
-            lints_async: selected.any(|rule| rule == "ALL" || rule.starts_with("ASYNC")),
+            lints: Lints::of(runs_ruff, lists, target.into_iter().chain(required).min()),
             widths,
             quotes: ruff_quotes.or(black_quotes),
             indent_unit: if has_tabs { Some("\t".to_owned()) } else { spaces.map(|count| " ".repeat(count.into())) },
             skips_magic_trailing_comma: is_set(of_ruff("format.skip-magic-trailing-comma"))
                 || is_set(of_pyproject("tool.black.skip-magic-trailing-comma")),
-            target: target.and_then(Item::as_str).and_then(oldest_python),
+            target: target.or(required),
             imports: ImportSettings {
                 mixes_kinds: is_isort_set("force-sort-within-sections"),
                 has_one_name_per_line: is_isort_set("force-single-line"),
@@ -99,6 +118,12 @@ fn ruff_tables(folder: &Path) -> Option<Vec<Item>> {
         with_table(path.parent()?.join(table.get("extend")?.as_str()?))
     });
     Some(chain.take(MAX_EXTENDED_FILES).map(|(_, table)| table).collect())
+}
+
+/// As a hook, or as a tool for development.
+fn names_ruff(folder: &Path) -> bool {
+    let files = [".pre-commit-config.yaml", "pyproject.toml", "requirements-dev.txt"];
+    files.iter().filter_map(|name| read_text(&folder.join(name))).any(|text| text.contains("ruff"))
 }
 
 fn flake8_width(folder: &Path) -> Option<u16> {
