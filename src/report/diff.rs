@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use similar::{ChangeTag, DiffOp};
+use similar::{Algorithm, ChangeTag, DiffOp};
 
 use crate::fix::Change;
 use crate::redaction::looks_secret;
@@ -10,6 +10,7 @@ use crate::tree::diff::{self, Hunk, lines};
 use crate::wording::{relative, shown};
 
 const CONTEXT_LINES: usize = 3;
+const MAX_PATIENCE_LINES: usize = 5_000;
 
 #[derive(Default)]
 pub struct Patch<'a> {
@@ -79,6 +80,10 @@ fn hunks(old: &[&[u8]], new: &[&[u8]], is_secret: &dyn Fn(&[u8]) -> bool) -> Opt
 
 /// The runs of lines that stay and that are replaced, in turn.
 fn operations(old: &[&[u8]], new: &[&[u8]]) -> Vec<DiffOp> {
+    // This is the best to read, but takes time in the square of the number of changed lines.
+    if old.len().max(new.len()) <= MAX_PATIENCE_LINES {
+        return similar::capture_diff_slices(Algorithm::Patience, old, new);
+    }
     let (mut operations, mut old_index, mut new_index) = (Vec::new(), 0, 0);
     for Hunk { old, new } in diff::hunks(old, new) {
         operations.push(DiffOp::Equal { old_index, new_index, len: old.start - old_index });
@@ -106,7 +111,9 @@ fn push_hunks(hunks: &[Vec<DiffOp>], old: &[&[u8]], new: &[&[u8]], patch: &mut V
     for hunk in hunks {
         let length = |range: fn(&DiffOp) -> std::ops::Range<usize>| hunk.iter().map(|step| range(step).len()).sum();
         let (old_length, new_length): (usize, usize) = (length(DiffOp::old_range), length(DiffOp::new_range));
-        let start = hunk[0].old_range().start;
+        // An insertion's place in the old file is not dependable, so the start comes from the first line there.
+        let first_old = hunk.iter().map(DiffOp::old_range).find(|range| !range.is_empty());
+        let start = first_old.map_or(old.len(), |range| range.start);
         let (from, to) = (span(start, old_length), span(start.saturating_add_signed(growth), new_length));
         growth += new_length.cast_signed() - old_length.cast_signed();
         patch.extend(format!("@@ -{from} +{to} @@\n").bytes());
@@ -144,4 +151,20 @@ fn name(side: &str, path: &Path) -> String {
         _ => format!("\\{byte:03o}"),
     });
     format!("\"{side}/{}\"", escaped.collect::<String>())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_file_gets_the_same_patch_as_a_short_one() {
+        let patch_of = |unchanged: usize| {
+            let rest: String = (0..unchanged).map(|number| format!("{number}\n")).collect();
+            let [before, after] =
+                ["a\nb\nc\n", "A\nb\nnew\nc\n"].map(|start| Some(format!("{start}{rest}").into_bytes()));
+            patch(&[Change { root: ".".into(), path: "server.py".into(), before, after }]).bytes
+        };
+        assert_eq!(patch_of(MAX_PATIENCE_LINES), patch_of(10));
+    }
 }

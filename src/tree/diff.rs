@@ -34,8 +34,7 @@ fn kept_lines<Line: Copy + Hash + Ord>(old: &[Line], new: &[Line]) -> Vec<(usize
     // A diff takes time in the square of the number of changes, so lines that only one side has are left out of it.
     let (old_indices, old_lines) = shared_with(old, new);
     let (new_indices, new_lines) = shared_with(new, old);
-    // Patience anchors on the lines that occur once, as a reader would, and not on blank ones.
-    let operations = similar::capture_diff_slices(Algorithm::Patience, &old_lines, &new_lines);
+    let operations = similar::capture_diff_slices(Algorithm::Myers, &old_lines, &new_lines);
     let equal = operations.into_iter().filter(|operation| operation.tag() == DiffTag::Equal);
     let pairs = equal.flat_map(|operation| operation.old_range().zip(operation.new_range()));
     pairs.map(|(old, new)| (old_indices[old], new_indices[new])).collect()

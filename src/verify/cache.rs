@@ -36,12 +36,16 @@ impl Cache {
         std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
         builder.recursive(true).create(folder)?;
         fs::write(folder.join(TAG_FILE), TAG)?;
-        // Ends the search for a project's root and settings, which would otherwise go on above the cache.
-        fs::create_dir_all(folder.join(".git"))?;
+        fence(folder)?;
         let lock = File::create(folder.join("lock"))?;
         lock.lock()?;
         Ok(Self { folder: folder.canonicalize()?, _lock: lock })
     }
+}
+
+/// Ends the search for a project's root, settings and lock file, which would otherwise go on above this folder.
+pub fn fence(folder: &Path) -> io::Result<()> {
+    fs::create_dir_all(folder.join(".git"))
 }
 
 fn default_folder() -> Option<PathBuf> {

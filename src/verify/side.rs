@@ -5,7 +5,7 @@ use std::env;
 use std::path::{Path, PathBuf};
 
 use super::checkout::Checkout;
-use super::{Context, Version, versions};
+use super::{Context, Version, cache, versions};
 use crate::finding::Problem;
 use crate::probe::Secrets;
 use crate::project::Project;
@@ -36,7 +36,9 @@ impl<'a> Side<'a> {
         let home = context.cache.folder.join(name);
         // Under the folder's own name, which a project may take for its own.
         let folder = home.join("copy").join(subject.base().file_name().unwrap_or_default());
-        let checkout = Checkout::create(folder, version.files)
+        // The installer's own lists lie in `home`, and must not pass for those of a workspace around the project.
+        let checkout = cache::fence(&home.join("copy"))
+            .and_then(|()| Checkout::create(folder, version.files))
             .map_err(|error| context.problem(&format!("cannot copy the {name} version: {error}")))?;
         let project = subject.load_from(&checkout.folder)?;
         let mut project = project.ok_or_else(|| context.problem(&format!("the {name} version holds no project")))?;

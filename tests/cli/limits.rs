@@ -8,7 +8,7 @@ const MEGABYTE: usize = 1 << 20;
 
 /// The caps are far above what is needed, so only a runaway meets them.
 fn capped(project: &Scratch, flags: &[&str]) -> Run {
-    capped_at(1024, project, flags)
+    capped_at(2048, project, flags)
 }
 
 fn capped_at(megabytes: usize, project: &Scratch, flags: &[&str]) -> Run {

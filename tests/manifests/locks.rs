@@ -122,3 +122,20 @@ fn the_advice_to_reinstall_names_the_list_that_holds_the_sdk() {
         assert!(run.stdout.contains(advice), "{run:#?}");
     }
 }
+
+#[test]
+fn a_member_of_a_workspace_is_told_of_the_lock_file_above_it() {
+    let member = "[project]\nname = 'tides'\ndependencies = ['mcp<2']\n";
+    for (locked_member, errors) in [("servers/tides", 1), ("servers/charts", 0)] {
+        let lock = package("tides", "1", &format!("source = {{ editable = \"{locked_member}\" }}"))
+            + &package("mcp", "1.9", "");
+        let project = Scratch::new([
+            ("pyproject.toml", "[tool.uv.workspace]\nmembers = ['servers/*']\n"),
+            ("uv.lock", &lock),
+            ("servers/tides/pyproject.toml", member),
+            ("servers/tides/server.py", OLD_SERVER),
+        ]);
+        let run = project.run(&[&FIX[..], &["servers/tides"]].concat());
+        assert_eq!(reported(&run, "stale-lock").len(), errors, "{run:#?}");
+    }
+}

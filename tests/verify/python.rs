@@ -40,6 +40,13 @@ fn on_stdio_the_fix_passes_and_a_rename_is_caught() {
     assert_eq!(trial.fact("/tests"), &json!({"passed_before": 2, "passed_after": 2, "newly_failing": []}));
     assert!(project.all_files() == untouched);
 
+    let installed_at = || {
+        ["old", "new"].map(|side| project.cache().join(side).join("installed").metadata().unwrap().modified().unwrap())
+    };
+    let first_time = installed_at();
+    project.verify(&["--install-only", "--tests", "pytest"]).ends(0, &[]);
+    assert_eq!(installed_at(), first_time, "a second run must reuse both environments");
+
     rename_only(&project, "server.py");
     project.replace("pyproject.toml", "mcp>=1.25,<2", "mcp>=2,<3");
     project.commit();

@@ -150,6 +150,9 @@ before, after = map(pathlib.Path, sys.argv[1:])
 for path in after.rglob('*.py'):
     # The interpreter may be older than a case's syntax.
     old = before / path.relative_to(after)
+    manifest = before / path.relative_to(after).with_name('pyproject.toml')
+    if sys.version_info < (3, 12) and manifest.exists() and '>=3.12' in manifest.read_text():
+        continue
     if (error := fault(path)) and not (old.exists() and fault(old)):
         print(path.relative_to(after), error)
 ";

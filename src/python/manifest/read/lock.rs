@@ -1,15 +1,16 @@
 //! The versions that lock files hold. These files are large and written by tools, so they are searched, not parsed.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use crate::finding::Location;
-use crate::project::lowercase_name;
+use crate::project::{lowercase_name, within_repository};
 use crate::python::manifest::list::Manifests;
 use crate::python::manifest::locked::{Dependent, Locked, Refresh, Seen};
 use crate::python::manifest::requirement::{Requirement, SDK_PACKAGES, normalized};
 use crate::python::manifest::versions::{Release, Versions};
 use crate::source::Source;
-use crate::wording::shell_word;
+use crate::wording::{portable_path, shell_word};
 
 /// A lock file holds a package once for each version that some platform needs.
 const MAX_VERSIONS: usize = 16;
@@ -40,6 +41,20 @@ pub fn read(source: &Arc<Source>, manifests: &mut Manifests) {
     if manifests.locked[before..].iter().any(Locked::is_old) {
         manifests.dependents.extend(entries.iter().filter_map(Entry::as_dependent));
     }
+}
+
+/// The versions in the lock file above a member of a uv workspace. The packages that need them are left out, since
+/// they may be another member's.
+pub fn of_workspace(root: &Path) -> Option<Vec<Locked>> {
+    let path = within_repository(root).skip(1).map(|folder| folder.join("uv.lock")).find(|path| path.is_file())?;
+    let member = portable_path(root, path.parent()?);
+    let source = Source::decode(path.clone(), std::fs::read(&path).ok()?).ok()?;
+    let mut entries = ["editable", "virtual"].into_iter().map(|kind| format!("source = {{ {kind} = \"{member}\" }}"));
+    entries.any(|entry| source.text().contains(&entry)).then(|| {
+        let mut workspace = Manifests::default();
+        read(&source, &mut workspace);
+        workspace.locked
+    })
 }
 
 pub fn locked(name: &str, version: &str, location: Location, refresh: Refresh) -> Option<Locked> {

@@ -59,6 +59,9 @@ pub fn project(Files { project, parse }: Files) -> Manifests {
     pip::read_included_files(project, &mut manifests);
     mark_foreign_commands(project, &mut manifests);
     pip::set_compiled_lists_aside(project, &mut manifests);
+    if manifests.locked.is_empty() && project.has_manifest {
+        manifests.locked.extend(lock::of_workspace(&project.root).into_iter().flatten());
+    }
     let installed = environment::dependents(&project.root, &manifests);
     manifests.dependents.extend(installed);
     manifests

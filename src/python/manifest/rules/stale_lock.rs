@@ -14,7 +14,19 @@ pub fn check(context: &Context) -> Vec<Finding> {
     // One command refreshes a file, and `fastmcp` takes the SDK along.
     stale.sort_by_key(|locked| (locked.location.source.path(), &locked.name));
     stale.dedup_by_key(|locked| locked.location.source.path());
-    stale.into_iter().map(finding).collect()
+    stale.into_iter().filter_map(|locked| placed(context, locked)).collect()
+}
+
+/// The lock file of a workspace is reported with the workspace. If only a member is checked, its requirement stands in.
+fn placed(context: &Context, locked: &Locked) -> Option<Finding> {
+    let (project, path) = (context.files.project, locked.location.source.path());
+    if project.sources.contains_key(path) {
+        return Some(finding(locked));
+    }
+    let requirements = if locked.is_fastmcp() { context.manifests.fastmcp() } else { context.manifests.named("mcp") };
+    let (_, requirement) = requirements.first().filter(|_| !project.is_named(path))?;
+    let in_lock = finding(locked).label(locked.location.clone(), "locked here");
+    Some(Finding { location: requirement.location.clone(), ..in_lock })
 }
 
 fn finding(Locked { location, name, release, refresh, .. }: &Locked) -> Finding {

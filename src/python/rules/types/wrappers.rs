@@ -72,7 +72,7 @@ fn passing_assignment<'a>(call: Node<'a>, inner: Node<'a>) -> Option<(Node<'a>, 
         returning.previous_sibling().filter(|before| before.is(Kind::Assign) && *before == variable.parent())?;
     let (text, value) = (call.file.text(), assignment.value()?);
     let is_plain = text[variable.end()..value.start()].trim() == "=" && variable.start() == assignment.start();
-    let has_comment = text[assignment.end()..call.file.source.line_at(returning.end()).end].contains('#');
+    let has_comment = text[assignment.end()..returning.end()].contains('#');
     (is_plain && !has_comment && variable.is_local() && variable.reads().count() == 1).then_some((assignment, value))
 }
 
