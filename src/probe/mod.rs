@@ -37,6 +37,7 @@ use exchange::Exchange;
 use findings::{Findings, Flaw};
 use proof::Comparison;
 
+pub use checks::failure::is_noise_among_messages;
 pub use presence::{Presence, answers_greeting, greeting_line, presence};
 pub use proof::{Difference, Recording};
 pub use secrets::Secrets;

@@ -183,8 +183,12 @@ fn provide_tsx(job: &Job, entries: &[Entry]) -> Result<(), String> {
     if !is_needed || program.exists() {
         return Ok(());
     }
-    let folder = path_text(&job.shared.join("tsx"));
-    run_manager(job, "npm", &["install", "--no-audit", "--no-fund", "--prefix", &folder, "tsx"], job.shared)
+    let folder = job.shared.join("tsx");
+    // Without a manifest of its own, npm would install into a folder further up.
+    std::fs::create_dir_all(&folder)
+        .and_then(|()| std::fs::write(folder.join(package::MANIFEST), "{}"))
+        .map_err(|error| format!("cannot write to {}: {error}", folder.display()))?;
+    run_manager(job, "npm", &["install", "--no-audit", "--no-fund", "tsx"], &folder)
 }
 
 fn installed_sdk(package: &Package) -> Option<String> {

@@ -43,7 +43,7 @@ pub fn run(old: &Side, new: &Side, checked: &[Finding], verified: &mut Verified)
     differences::report(old, &probed.differences, is_http, checked, verified)?;
     for mut finding in probed.findings.into_iter().filter(|finding| finding.rule != Rule::ChangedAnswer) {
         let is_as_before = old_findings.iter().any(|old| old.rule == finding.rule && old.message == finding.message);
-        if REFUSAL_RULES.contains(&finding.rule) || (is_as_before && finding.rule != Rule::StdoutNoise) {
+        if REFUSAL_RULES.contains(&finding.rule) || (is_as_before && !probe::is_noise_among_messages(&finding)) {
             finding.severity = Severity::Warning;
         }
         verified.findings.push(finding);

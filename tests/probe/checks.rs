@@ -87,7 +87,7 @@ const BROKEN_MUSTS: &[Case] = &[
     ("stdio banner", "stdout-noise", "before its first message"),
     ("stdio print", "stdout-noise", "listing the tools"),
     ("stdio print-unended", "stdout-noise", "listing..."),
-    ("stdio farewell", "stdout-noise", "1 line of other output to stdout, after start-up"),
+    ("stdio farewell", "stdout-noise", "1 line of other output to stdout, as it exits"),
 ];
 
 const BROKEN_SHOULDS: &[Case] = &[

@@ -36,6 +36,8 @@ fn a_wrong_id_or_a_damaged_file_is_named() {
 #[test]
 fn a_fault_that_breaks_clients_fails_and_a_lax_refusal_does_not() {
     Project::with_mock("stdio", "stdio odd-not-found").verify_mock(&[]).ends(0, &[]).says("missing-resource");
+    Project::with_mock("stdio farewell", "stdio farewell").verify_mock(&[]).ends(0, &[]).says("stdout-noise");
+    Project::with_mock("stdio", "stdio farewell").verify_mock(&[]).ends(1, &["stdout-noise"]);
     Project::with_mock("stdio legacy-only", "stdio legacy-only").verify_mock(&[]).ends(1, &["legacy-only"]);
     Project::with_mock("stdio", "stdio modern-only").verify_mock(&[]).ends(1, &["changed-answer"]).says("refused");
 }

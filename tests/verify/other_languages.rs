@@ -53,3 +53,16 @@ fn in_javascript_the_built_program_is_compared() {
     project.verify(&["--install-only"]).ends(0, &[]);
     assert_eq!(installed_at(), first_time);
 }
+
+#[test]
+fn typescript_with_no_build_is_run_from_its_source() {
+    if is_missing("npm", "verify on the TypeScript SDKs") {
+        return;
+    }
+    let project = Project::copy_of("testdata/verify/timetable");
+    let source = project.folder.path().join("src");
+    fs::rename(source.join("index.js"), source.join("index.ts")).unwrap();
+    project.replace("package.json", r#""build":"#, r#""pack":"#);
+    let trial = project.verify(&[]);
+    assert_eq!(trial.ends(0, &[]).fact("/server/command"), "tsx src/index.ts");
+}

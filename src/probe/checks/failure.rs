@@ -1,9 +1,10 @@
 //! A request that gets no usable answer, and output that is no answer at all.
 
+use crate::finding::Finding;
 use crate::probe::exchange::{Exchange, Failure};
 use crate::probe::findings::Flaw;
 use crate::probe::transcript::one_line;
-use crate::probe::transport::Noise;
+use crate::probe::transport::{Noise, Stage};
 use crate::probe::{Probe, Stop, size};
 use crate::rule::Rule;
 use crate::wording::counted;
@@ -83,9 +84,20 @@ fn is_old_import(stderr: &str) -> bool {
     SIGNS.iter().any(|sign| stderr.contains(sign))
 }
 
-pub fn report_noise(probe: &Probe, Noise { lines, samples, before_first_message }: Noise) {
+const ONLY_ON_EXIT: &str = "as it exits";
+
+/// Does this report output that a client meets while it still waits for answers?
+pub fn is_noise_among_messages(finding: &Finding) -> bool {
+    finding.rule == Rule::StdoutNoise && !finding.message.ends_with(ONLY_ON_EXIT)
+}
+
+pub fn report_noise(probe: &Probe, Noise { lines, samples, start }: Noise) {
     if !probe.findings.has(Rule::StdoutNoise) {
-        let when = if before_first_message { "starting before its first message" } else { "after start-up" };
+        let when = match start {
+            Stage::BeforeFirstMessage => "starting before its first message",
+            Stage::Serving => "after start-up",
+            Stage::Exiting => ONLY_ON_EXIT,
+        };
         let message = format!("the server writes {} of other output to stdout, {when}", counted(lines, "line"));
         let samples = samples.into_iter().map(|line| if line.is_empty() { "(an empty line)".to_owned() } else { line });
         let help = "Clients read each line of stdout as a message. Send logs and banners to stderr.";

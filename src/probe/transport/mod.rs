@@ -20,7 +20,7 @@ use super::size;
 use super::target::Endpoint;
 
 pub use http_sse::{HttpSse, NoStream};
-pub use stdio::Noise;
+pub use stdio::{Noise, Stage};
 
 pub trait Transport {
     /// Starts a request, and abandons the one before it.

@@ -35,7 +35,17 @@ pub struct Stdio {
 pub struct Noise {
     pub lines: usize,
     pub samples: Vec<String>,
-    pub before_first_message: bool,
+    pub start: Stage,
+}
+
+/// When the first line of noise came.
+#[derive(Clone, Copy, Default)]
+pub enum Stage {
+    #[default]
+    BeforeFirstMessage,
+    Serving,
+    /// After the server's input was closed, as when it flushes a buffer.
+    Exiting,
 }
 
 impl Stdio {
@@ -78,7 +88,9 @@ impl Stdio {
             serde_json::from_slice::<Value>(&line[start..]).ok().filter(is_message).map(|message| (start, message))
         });
         let noise = glued.as_ref().map_or(line, |(start, _)| &line[..*start]);
-        self.noise.before_first_message |= !self.has_spoken;
+        if self.noise.lines == 0 && self.has_spoken {
+            self.noise.start = if self.stdin.is_some() { Stage::Serving } else { Stage::Exiting };
+        }
         self.noise.lines += 1;
         if self.noise.samples.len() < NOISE_SAMPLES {
             self.noise.samples.push(String::from_utf8_lossy(noise.trim_ascii_end()).into_owned());

@@ -41,7 +41,8 @@ impl Environment {
     pub fn create(job: &Job, sdk: Sdk) -> Result<Self, String> {
         let project = job.project;
         let requirements::Requirements { lines, is_package } = requirements::of(project, sdk.package(), job.tests);
-        let source_folder = Some(project.root.join("src")).filter(|folder| !is_package && folder.is_dir());
+        let mut source_folders = [project.root.join("src"), project.root.clone()].into_iter();
+        let source_folder = source_folders.find(|folder| !is_package && folder.is_dir());
         let environment = Self { folder: job.home.join("venv"), source_folder };
         let old_packages = job.old.into_iter().flat_map(|old| &old.packages);
         let plan = Plan {
