@@ -145,9 +145,12 @@ impl<'a> Modules<'a> {
         let shared = |holder: &Path| holder.iter().zip(folder).take_while(|(ours, theirs)| ours == theirs).count();
         holders.sort_by_key(|holder| (!folder.starts_with(holder), std::cmp::Reverse(shared(holder))));
         let found = holders.into_iter().filter_map(|holder| self.child(holder, name));
-        // A file in a package is often started as a script, or puts a folder above it on `sys.path`.
+        // A file in a package is often started as a script, or puts a folder above it on `sys.path`. A launcher does
+        // that with `src`, even if it is a package.
         let above = folder.ancestors().take_while(|outer| outer.starts_with(self.root));
-        found.chain(above.filter_map(|outer| self.child(outer, name))).filter(is_other_file).collect()
+        let source_folder = self.child(self.root, "src").and_then(|place| place.folder);
+        let on_path = above.chain(source_folder);
+        found.chain(on_path.filter_map(|outer| self.child(outer, name))).filter(is_other_file).collect()
     }
 
     /// The project's files that running an import statement's alias loads, outermost first.

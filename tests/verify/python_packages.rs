@@ -41,3 +41,14 @@ fn a_dependency_that_needs_the_old_sdk_is_caught() {
     installed.ends(1, &["outdated-package"]).says("so the project's import of `migrate_test_gauge` fails");
     installed.says("downgraded-package").says("takes `migrate-test-gauge` back from 2.0 to 1.0");
 }
+
+#[test]
+fn metadata_that_lists_missing_files_is_passed_over() {
+    let project = Project::new(Scratch::new([
+        ("requirements.txt", "mcp>=1.2\n"),
+        ("src/server.py", "from mcp.server.fastmcp import FastMCP\n"),
+        ("src/tides.egg-info/PKG-INFO", "Name: tides\nVersion: 1\nRequires-Dist: mcp\n"),
+        ("src/tides.egg-info/SOURCES.txt", "src/server.py\n"),
+    ]));
+    project.verify(&["--install-only"]).ends(0, &[]);
+}

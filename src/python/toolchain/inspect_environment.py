@@ -50,6 +50,8 @@ def outdated(package: metadata.Distribution, imported: list[str]) -> dict[str, o
     if not any(re.match(r"mcp(?![\w.-])", line, re.IGNORECASE) for line in package.requires or []):
         return None
     files = [file for file in package.files or [] if file.suffix == ".py" and ".." not in file.parts]
+    # What setuptools leaves in the project's `src` lists paths from another folder.
+    files = [file for file in files if os.path.isfile(file.locate())]
     modules = {file.parts[0].removesuffix(".py") for file in files}
     for file in files:
         source = file.read_binary()

@@ -1,0 +1,7 @@
+from mcp.server.fastmcp import FastMCP
+
+tides = FastMCP("tides")
+
+
+def serve():
+    tides.run()
