@@ -36,6 +36,8 @@ class Server(TypedDict, total=False):
     command: list[str]
     env: dict[str, str]
     files: dict[str, str]
+    # More requirements, where the release does not start on the newest of its dependencies.
+    pins: list[str]
 
 
 def main() -> None:
@@ -68,6 +70,9 @@ def lay_out(server: Server, release: object) -> Path:
     shutil.copytree(corpus.fetch([home / "release.json"], CACHE, ["python", "rust"])[0], project)
     # Makes it a repository of its own, and no part of this one.
     subprocess.run(["git", "init", "--quiet", project], check=True)
+    for pin in server.get("pins", []):
+        pyproject = project / "pyproject.toml"
+        pyproject.write_text(pyproject.read_text().replace("dependencies = [", f'dependencies = ["{pin}",'))
     entry_points = configparser.ConfigParser()
     entry_points.read(project.glob("*.dist-info/entry_points.txt"))
     if entry_points.has_section("console_scripts"):

@@ -24,21 +24,21 @@ pub struct OwnModules<'a> {
 impl<'a> OwnModules<'a> {
     pub fn of(model: &Model<'a>) -> Self {
         let files = model.files.iter().copied().filter(|file| !model.is_test(file.root()));
-        let raising = files.clone().filter(|file| has_raise(file));
-        let mut shared: Names = raising.map(|file| (file.path(), top_names(model, file))).collect();
-        let has_any_raise = !shared.is_empty();
-        let mut imported = BTreeSet::new();
-        for alias in files.flat_map(|file| file.all(Kind::Alias)) {
+        // Each imported file, with the first part of the absolute names under which it is imported.
+        let mut imported = Names::new();
+        for alias in files.clone().flat_map(|file| file.all(Kind::Alias)) {
             let module = alias.parent().only(Kind::ImportFrom).unwrap_or(alias).name();
             let first_part = module.split('.').next().filter(|_| alias.parent().level() == 0);
             for path in model.modules.loaded_by(alias) {
-                imported.insert(path);
-                shared.entry(path).and_modify(|names| names.extend(first_part));
+                imported.entry(path).or_default().extend(first_part);
             }
         }
+        let names_of = |file: &'a File| (file.path(), top_names(model, file, imported.get(file.path())));
+        let mut shared: Names = files.filter(|file| has_raise(file)).map(names_of).collect();
+        let has_any_raise = !shared.is_empty();
         let mut importing_scripts = Names::new();
         let servers = [Type::Server, Type::MCPServer].into_iter().flat_map(|of| model.constructions(of));
-        for script in servers.map(|call| call.file).filter(|file| !imported.contains(file.path())) {
+        for script in servers.map(|call| call.file).filter(|file| !imported.contains_key(file.path())) {
             let is_in_package = script.path().parent().is_some_and(|folder| model.modules.is_package(folder));
             if !is_in_package && let Some(names) = shared.remove(script.path()) {
                 for path in model.modules.imported_by(script) {
@@ -61,11 +61,15 @@ fn has_raise(file: &File) -> bool {
     file.all(Kind::Raise).chain(file.all(Kind::Assert)).any(|place| place.value().is_some())
 }
 
-/// What the `__name__` of a file may start with, by where it lies.
-fn top_names<'a>(model: &Model<'a>, file: &'a File) -> BTreeSet<&'a str> {
+/// What the `__name__` of a file may start with, by where it lies and how it is imported.
+fn top_names<'a>(model: &Model<'a>, file: &'a File, imported_as: Option<&BTreeSet<&'a str>>) -> BTreeSet<&'a str> {
     let packages = file.path().ancestors().skip(1).take_while(|folder| model.modules.is_package(folder));
     let top = packages.last().unwrap_or(file.path());
-    let mut names = BTreeSet::from_iter(top.file_stem().and_then(|name| name.to_str()));
+    let mut names = imported_as.cloned().unwrap_or_default();
+    // Outside a package, a file's own name is a guess, and is needed only if no import shows the name.
+    if top != file.path() || imported_as.is_none() {
+        names.extend(top.file_stem().and_then(|name| name.to_str()));
+    }
     let folder = top.parent().filter(|&folder| top == file.path() && folder != model.project.root);
     names.extend(folder.and_then(|folder| folder.file_name()?.to_str()));
     if file.path().ends_with("__main__.py") || file.named("__name__").any(|name| name.parent().is(Kind::Compare)) {
