@@ -70,6 +70,9 @@ def lay_out(server: Server, release: object) -> Path:
     shutil.copytree(corpus.fetch([home / "release.json"], CACHE, ["python", "rust"])[0], project)
     # Makes it a repository of its own, and no part of this one.
     subprocess.run(["git", "init", "--quiet", project], check=True)
+    # Every crate is built with the installed compiler.
+    for toolchain in project.glob("rust-toolchain*"):
+        toolchain.unlink()
     for pin in server.get("pins", []):
         pyproject = project / "pyproject.toml"
         pyproject.write_text(pyproject.read_text().replace("dependencies = [", f'dependencies = ["{pin}",'))

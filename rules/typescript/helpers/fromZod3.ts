@@ -4,6 +4,9 @@ import { ZodObject, type ZodRawShape, type ZodTypeAny } from "zod/v3";
 
 type Fields = ZodTypeAny | ZodRawShape;
 type Typed<S extends ZodTypeAny> = StandardSchemaWithJSON<unknown, S["_type"]>;
+// For a loop over a table of tools. A shape that is still generic does not fit.
+type Known<S> = S & (S extends unknown ? unknown : never);
+type Each<S> = S extends ZodRawShape ? Typed<ZodObject<S>> : never;
 type Adapted = StandardSchemaWithJSON | undefined;
 
 function isSchema(fields: Fields): fields is ZodTypeAny {
@@ -11,6 +14,7 @@ function isSchema(fields: Fields): fields is ZodTypeAny {
 }
 
 export function fromZod3<S extends ZodTypeAny>(schema: S): Typed<S>;
+export function fromZod3<S extends ZodRawShape>(shape: Known<S>): Each<S>;
 export function fromZod3<S extends ZodRawShape>(shape: S): Typed<ZodObject<S>>;
 export function fromZod3(fields: Fields | undefined): Adapted;
 /** Lets the SDK list and check a zod 3 schema or shape as version 1 did. */

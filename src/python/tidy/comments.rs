@@ -20,6 +20,8 @@ pub struct Lost<'a> {
     line: usize,
     /// The code beside it, or else on the next line of text.
     subject: &'a str,
+    /// If that line is an assignment: its start, with the `=`.
+    target: Option<&'a str>,
 }
 
 /// For each pair of an old and a new file, what the old one lost. A comment may have moved to another file.
@@ -42,7 +44,15 @@ pub fn lost<'a>(pairs: &[(&'a File, &File)]) -> Vec<Vec<Lost<'a>>> {
     let lost_in = |(old, missing): (&'a File, Vec<(&'a str, Range<usize>)>)| {
         let gone = missing.into_iter().filter(|(text, _)| !take(&mut moved, text));
         let line_of = |at: usize| old.lines.logical.partition_point(|line| usize::from(line.range.end()) <= at);
-        gone.map(|(text, at)| Lost { text, line: line_of(at.start), subject: subject(old, &at) }).collect()
+        let target_of = |line: usize| {
+            let code = &old.text()[old.lines.logical.get(line)?.range];
+            code.split_inclusive(['=', '(', '\n']).next().filter(|start| start.ends_with('='))
+        };
+        let lost = |(text, at): (&'a str, Range<usize>)| {
+            let line = line_of(at.start);
+            Lost { text, line, subject: subject(old, &at), target: target_of(line) }
+        };
+        gone.map(lost).collect()
     };
     missing_by_file.into_iter().map(lost_in).collect()
 }
@@ -85,7 +95,11 @@ pub fn restore(lost: &[Lost], new: &mut Document, hunks: &[Hunk]) {
         let mut changed = hunks.iter().flat_map(|hunk| hunk.new.clone());
         let is_telling = comment.subject.contains(char::is_alphabetic);
         let with_subject = changed.find(|&index| is_telling && new.lines[index].code.contains(comment.subject));
-        let index = with_subject.unwrap_or_else(|| new_index(comment.line, hunks));
+        let own_hunk = hunks.iter().find(|hunk| hunk.old.contains(&comment.line));
+        let same_assignment = own_hunk.zip(comment.target).and_then(|(hunk, target)| {
+            hunk.new.clone().find(|&index| new.lines[index].code.trim_start().starts_with(target))
+        });
+        let index = with_subject.or(same_assignment).unwrap_or_else(|| new_index(comment.line, hunks));
         match new.lines.get_mut(index) {
             Some(line) => add(line, comment),
             None => new.tail = format!("{}\n{}\n", new.tail.trim_end(), comment.text).into(),

@@ -51,6 +51,17 @@ impl Sorter<'_> {
                 }));
                 imports.extend(apart);
                 order.sort(&mut imports);
+            } else {
+                // Several fixes may add an import at the same place, in any order.
+                let is_added = |import: &Import| is_changed(import) && import.line.above.is_empty();
+                let are_peers = |one: &Import, next: &Import| {
+                    is_added(one)
+                        && is_added(next)
+                        && (self.section_of)(one.package()) == (self.section_of)(next.package())
+                };
+                for added in imports.chunk_by_mut(are_peers) {
+                    added.sort_by_key(|import| import.order(self.settings.mixes_kinds));
+                }
             }
             let comments = imports[0].line.above.trim_start_matches('\n');
             imports[0].line.above = format!("{heading}{comments}").into();

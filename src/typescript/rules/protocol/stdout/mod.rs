@@ -27,7 +27,7 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
     for print in prints {
         let Some(certainty) = running.certainty_of(print) else { continue };
         // Code that was written for v2 may well test the transport before it prints.
-        let may_be_guarded = !model.is_moving && branches_around(print).next().is_some();
+        let may_be_guarded = !model.is_moving && branches_around(print).next().is_some() || is_chosen_by_mode(print);
         let is_certain = certainty == Certainty::Runs && !may_be_guarded;
         findings.extend(
             print_finding(model, print, is_certain)
@@ -39,6 +39,22 @@ pub fn check(server: &Server, findings: &mut Vec<Finding>) {
             findings::stray_stdout(Rule::StrayStdout, Severity::Warning, call.location(), "dotenv 17 prints a banner");
         findings.push(finding.help("pass `{ quiet: true }`").fix(quiet(model, call)));
     }
+}
+
+/// As in `onStdio ? console.error : console.log`. A test of an argument, such as a log level, is no such choice.
+fn is_chosen_by_mode(print: Node) -> bool {
+    let Some(branch) = branches_around(print).next() else { return false };
+    let mut parts = branch.parent().children();
+    let Some(test) = parts.next().filter(|_| !branch.parent().is(Kind::SwitchStatement)) else { return false };
+    let is_stderr = |node: Node| matches!(node.text(), "console.error" | "process.stderr");
+    let is_of_call = |name: Node| name.owner() == print.owner() && !name.owner().is_root();
+    parts.filter(|&other| other != branch).any(|other| other.descendants().any(is_stderr))
+        && !test.free_names().any(is_of_call)
+        && branch.parent().children().all(is_one_step)
+}
+
+fn is_one_step(branch: Node) -> bool {
+    !branch.is_block() || branch.children().count() == 1
 }
 
 /// Each `console.log` and the like, and `process.stdout.write`, unless the project gives it another meaning.

@@ -1,0 +1,110 @@
+//! Gives the lists of tools that handlers return the type `Tool[]`.
+
+use std::collections::BTreeSet;
+
+use super::{objects_at, too_wide, whole_value};
+use crate::finding::Finding;
+use crate::typescript::model::Model;
+use crate::typescript::patch::Patch;
+use crate::typescript::sdk;
+use crate::typescript::syntax::{Kind, Node};
+
+const TOOL_KEYS: [&str; 8] =
+    ["name", "title", "description", "inputSchema", "outputSchema", "annotations", "icons", "_meta"];
+
+/// Also gives the lists and tools whose literals need no `as const` once the fixes are in.
+pub fn check<'a>(model: &Model<'a>, handlers: &[Node<'a>]) -> (Vec<Finding>, BTreeSet<Node<'a>>) {
+    let mut typed = BTreeSet::from_iter(objects_at(model, handlers, "tools"));
+    typed.retain(|&list| list.file.is_typescript && is_inferred_list(list));
+    let mut findings = Vec::from_iter(typed.iter().map(|&list| typed_list(model, list)));
+    for &handler in handlers.iter().filter(|handler| handler.file.is_typescript && handler.annotation().is_none()) {
+        let tools = objects_at(model, &[handler], "tools.*");
+        let is_loose = |tool: &Node<'a>| !tool.ancestors().any(|outer| typed.contains(&outer) || is_declared(outer));
+        let has_read_only_part = tools.iter().copied().filter(is_loose).any(holds_read_only_list);
+        let returned = handler.returned().filter_map(|result| result.only(Kind::ObjectExpression)?.property("tools"));
+        for property in returned {
+            let Some(list) = property.value() else { continue };
+            let is_cast = list.is(Kind::TSAsExpression);
+            if has_read_only_part || tools.is_empty() && is_mapped(list) {
+                findings.extend((!is_cast).then(|| cast_list(model, property, list)));
+                typed.extend(&tools);
+            }
+        }
+    }
+    let tools = BTreeSet::from_iter(objects_at(model, handlers, "tools.*"));
+    let typed_in_code = tools.iter().filter(|tool| tool.file.is_typescript);
+    let schemas = typed_in_code.filter_map(|tool| tool.property("inputSchema")?.value());
+    for converted in schemas.filter(|schema| matches!(schema.callee_name(), "zodToJsonSchema" | "toJSONSchema")) {
+        let mut patch = Patch::new(model);
+        let tool = patch.import_type(converted, sdk::SERVER, "Tool");
+        patch.insert_after(converted, format!(" as {tool}[{}]", converted.file.style().quoted("inputSchema")));
+        findings.push(too_wide(converted).fix(patch.safe()));
+    }
+    (findings, typed)
+}
+
+/// Does the variable that this is given to, or a cast around it, name its type?
+fn is_declared(value: Node) -> bool {
+    match value.parent().kind() {
+        Kind::TSAsExpression => const_assertion(value).is_none(),
+        Kind::VariableDeclarator | Kind::PropertyDefinition => value.parent().annotation().is_some(),
+        _ => false,
+    }
+}
+
+/// v2 takes only JSON as a schema, and `as const` makes a list in it read-only.
+fn holds_read_only_list(tool: Node) -> bool {
+    let mut lists = tool.descendants().filter(|node| node.is(Kind::ArrayExpression));
+    lists.any(|list| list.ancestors().any(|outer| const_assertion(outer).is_some()))
+}
+
+/// The type of what `map` gives is inferred, from tools that the source does not show.
+fn is_mapped(list: Node) -> bool {
+    let call = list.definition().filter(|&value| !is_declared(value)).unwrap_or(list);
+    call.callee_name() == "map" && call.argument(0).is_some_and(|callback| callback.annotation().is_none())
+}
+
+fn cast_list<'a>(model: &Model<'a>, property: Node<'a>, list: Node<'a>) -> Finding {
+    let mut patch = Patch::new(model);
+    let cast = format!(" as {}[]", patch.import_type(list, sdk::SERVER, "Tool"));
+    if property.is_shorthand() {
+        patch.insert_after(list, format!(": {}{cast}", list.text()));
+    } else if matches!(list.kind(), Kind::ConditionalExpression | Kind::LogicalExpression) {
+        patch.wrap(list, "(", &format!("){cast}"));
+    } else {
+        patch.insert_after(list, cast);
+    }
+    too_wide(list).fix(patch.safe())
+}
+
+/// A list of tools whose type TypeScript infers. It gives each tool's schema the other tools' arguments as
+/// `undefined`, which v2 refuses, and `as const` makes the list read-only.
+fn is_inferred_list(list: Node) -> bool {
+    let whole = whole_value(list);
+    let has_type = match whole.parent().kind() {
+        Kind::TSAsExpression => const_assertion(list).is_none(),
+        Kind::VariableDeclarator | Kind::PropertyDefinition => is_declared(whole),
+        _ => whole.owner().annotation().is_some(),
+    };
+    let has_schemas = list.children().any(|tool| tool.property("inputSchema").is_some());
+    list.is(Kind::ArrayExpression) && has_schemas && !has_type
+}
+
+/// The `const` of `list as const`.
+fn const_assertion(list: Node) -> Option<Node> {
+    list.parent().only(Kind::TSAsExpression)?.children().last().filter(|written| written.text() == "const")
+}
+
+/// Only a cast allows properties beyond a tool's.
+fn typed_list<'a>(model: &Model<'a>, list: Node<'a>) -> Finding {
+    let mut patch = Patch::new(model);
+    let tools = patch.import_type(list, sdk::SERVER, "Tool") + "[]";
+    let has_only_tool_keys =
+        list.children().flat_map(Node::children).all(|property| TOOL_KEYS.contains(&property.name()));
+    match (const_assertion(list), list.stored_as().filter(|_| has_only_tool_keys)) {
+        (Some(assertion), _) => patch.replace(assertion, tools),
+        (None, Some(name)) => patch.insert_after(name, format!(": {tools}")),
+        (None, None) => patch.insert_after(list, format!(" as {tools}")),
+    }
+    too_wide(list).fix(patch.safe())
+}
