@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::{objects_at, too_wide, whole_value};
 use crate::finding::Finding;
-use crate::typescript::model::Model;
+use crate::typescript::model::{Model, closure};
 use crate::typescript::patch::Patch;
 use crate::typescript::sdk;
 use crate::typescript::syntax::{Kind, Node};
@@ -17,20 +17,24 @@ pub fn check<'a>(model: &Model<'a>, handlers: &[Node<'a>]) -> (Vec<Finding>, BTr
     let mut typed = BTreeSet::from_iter(objects_at(model, handlers, "tools"));
     typed.retain(|&list| list.file.is_typescript && is_inferred_list(list));
     let mut findings = Vec::from_iter(typed.iter().map(|&list| typed_list(model, list)));
-    for &handler in handlers.iter().filter(|handler| handler.file.is_typescript && handler.annotation().is_none()) {
+    let mut read_only = BTreeSet::new();
+    for &handler in handlers.iter().filter(|handler| handler.file.is_typescript) {
         let tools = objects_at(model, &[handler], "tools.*");
         let is_loose = |tool: &Node<'a>| !tool.ancestors().any(|outer| typed.contains(&outer) || is_declared(outer));
-        let has_read_only_part = tools.iter().copied().filter(is_loose).any(holds_read_only_list);
+        let (loose, declared): (Vec<_>, Vec<_>) = tools.iter().copied().partition(is_loose);
+        read_only.extend(declared.into_iter().flat_map(|tool| read_only_lists(model, tool)));
+        let has_read_only_part = loose.into_iter().any(|tool| !read_only_lists(model, tool).is_empty());
         let returned = handler.returned().filter_map(|result| result.only(Kind::ObjectExpression)?.property("tools"));
         for property in returned {
             let Some(list) = property.value() else { continue };
             let is_cast = list.is(Kind::TSAsExpression);
             if has_read_only_part || tools.is_empty() && is_mapped(list) {
-                findings.extend((!is_cast).then(|| cast_list(model, property, list)));
+                findings.extend((!is_cast).then(|| cast_list(model, property, list, has_read_only_part)));
                 typed.extend(&tools);
             }
         }
     }
+    findings.extend(read_only.into_iter().filter_map(|list| made_mutable(model, list)));
     let tools = BTreeSet::from_iter(objects_at(model, handlers, "tools.*"));
     let typed_in_code = tools.iter().filter(|tool| tool.file.is_typescript);
     let schemas = typed_in_code.filter_map(|tool| tool.property("inputSchema")?.value());
@@ -52,10 +56,32 @@ fn is_declared(value: Node) -> bool {
     }
 }
 
-/// v2 takes only JSON as a schema, and `as const` makes a list in it read-only.
-fn holds_read_only_list(tool: Node) -> bool {
-    let mut lists = tool.descendants().filter(|node| node.is(Kind::ArrayExpression));
-    lists.any(|list| list.ancestors().any(|outer| const_assertion(outer).is_some()))
+/// The values in a tool's schemas that are read-only lists by an `as const`. v2 takes only plain JSON there.
+fn read_only_lists<'a>(model: &Model<'a>, tool: Node<'a>) -> Vec<Node<'a>> {
+    let schemas = ["inputSchema", "outputSchema"].into_iter().filter_map(|key| tool.property(key)?.value());
+    let parts_of =
+        |value: Node<'a>| Vec::from_iter(model.objects(value).flat_map(Node::children).filter_map(Node::value));
+    let is_read_only = |value: &Node<'a>| {
+        let mut lists = model.values(*value).iter().filter_map(|value| value.holder()?.only(Kind::ArrayExpression));
+        lists.any(|list| const_assertion(list).or_else(|| const_assertion(whole_value(list))).is_some())
+    };
+    closure(schemas, parts_of).into_iter().filter(is_read_only).collect()
+}
+
+/// `None` for a list that is read-only as a part of something larger.
+fn made_mutable<'a>(model: &Model<'a>, list: Node<'a>) -> Option<Finding> {
+    let mut patch = Patch::new(model);
+    match list.kind() {
+        Kind::TSAsExpression if const_assertion(list.first_child()?).is_some() => {
+            patch.replace_range(list.file, list.first_child()?.end()..list.end(), "");
+        }
+        Kind::IdentifierReference if list.parent().is_shorthand() => {
+            patch.insert_after(list, format!(": [...{}]", list.text()))
+        }
+        _ if list.is(Kind::IdentifierReference) || list.is_member() => patch.wrap(list, "[...", "]"),
+        _ => return None,
+    }
+    Some(too_wide(list).fix(patch.safe()))
 }
 
 /// The type of what `map` gives is inferred, from tools that the source does not show.
@@ -64,9 +90,11 @@ fn is_mapped(list: Node) -> bool {
     call.callee_name() == "map" && call.argument(0).is_some_and(|callback| callback.annotation().is_none())
 }
 
-fn cast_list<'a>(model: &Model<'a>, property: Node<'a>, list: Node<'a>) -> Finding {
+fn cast_list<'a>(model: &Model<'a>, property: Node<'a>, list: Node<'a>, is_read_only: bool) -> Finding {
     let mut patch = Patch::new(model);
-    let cast = format!(" as {}[]", patch.import_type(list, sdk::SERVER, "Tool"));
+    // TypeScript refuses to cast a read-only list to a plain one in a single step.
+    let step = if is_read_only { " as unknown" } else { "" };
+    let cast = format!("{step} as {}[]", patch.import_type(list, sdk::SERVER, "Tool"));
     if property.is_shorthand() {
         patch.insert_after(list, format!(": {}{cast}", list.text()));
     } else if matches!(list.kind(), Kind::ConditionalExpression | Kind::LogicalExpression) {
