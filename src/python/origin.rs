@@ -22,7 +22,14 @@ impl Origin {
     /// `fastmcp_majors` are those that the code can run on, if it imports that package.
     pub fn of(model: &Model, declared: Declared, fastmcp_majors: Option<RangeInclusive<u64>>) -> Self {
         let code = code(model);
-        Self { code, fastmcp: fastmcp_majors.map(|majors| declared.deployed_fastmcp(code, majors)), declared }
+        let deployed = |majors| {
+            // An import that may fail does not show which SDK is installed.
+            let mut new_imports =
+                model.all(Kind::Alias).filter(|&alias| model.generation_of_import(alias) == Some(Generation::New));
+            let is_proven = code != Code::New || new_imports.any(|alias| !model.is_import_guarded(alias));
+            declared.deployed_fastmcp(if is_proven { code } else { Code::Neutral }, majors)
+        };
+        Self { code, fastmcp: fastmcp_majors.map(deployed), declared }
     }
 
     /// The origin that an earlier run saw, when it stored this `old_version`.

@@ -109,13 +109,15 @@ fn fix_step(survey: &Survey, request: &Request) -> String {
 }
 
 fn manual_step(errors: &[&Finding], survey: &Survey) -> Option<String> {
-    let rule = errors.iter().find(|finding| finding.rule != Rule::PartialProject)?.rule.name();
+    // An error with no fix at all may be what holds the others back.
+    let explained = errors.iter().filter(|finding| finding.rule != Rule::PartialProject);
+    let rule = explained.min_by_key(|finding| (finding.fix.is_some(), finding.rule == Rule::StaleLock))?.rule.name();
     let offer = match errors.iter().filter(|finding| finding.fix.is_some()).count() {
         0 => String::new(),
         count => format!(" `--diff --unsafe-fixes` shows a likely fix for {count}."),
     };
     let (total, places) = (counted(errors.len(), "error"), by_project(errors, survey));
-    Some(format!("Fix {total} by hand{places}; `mcp-migrate rule {rule}` explains the first.{offer}"))
+    Some(format!("Fix {total} by hand{places}; start with what `mcp-migrate rule {rule}` explains.{offer}"))
 }
 
 /// " (2 in `a`, 1 in `b`)", among several projects.

@@ -28,7 +28,9 @@ fn an_error_with_no_fix_remains_and_is_left_to_a_person() {
     let project = old_project();
     project.write("web/package.json", OLD_PACKAGE);
     let run = project.check(&["--fix"]);
-    run.exits(1).says("Left: 1 error").says("Fix 1 error by hand (1 in `web`); `mcp-migrate rule old-sdk`");
+    run.exits(1)
+        .says("Left: 1 error")
+        .says("Fix 1 error by hand (1 in `web`); start with what `mcp-migrate rule old-sdk`");
     run.says("The source of `web` was not read");
 }
 

@@ -16,7 +16,7 @@ pub fn attributes(model: &Model) -> Vec<Break> {
         let traced = servers::uses(model, &row.name);
         let is_the_projects_own =
             !row.name.starts_with('_') && traced.iter().any(|access| access.node.is_stored()) && row.to.is_some();
-        for access in traced.into_iter().filter(|_| !is_the_projects_own) {
+        for access in traced.into_iter().filter(|&access| !is_the_projects_own && !tries_both(row, access)) {
             breaks.push(Break {
                 gone_in: row.gone_in,
                 is_guarded: servers::is_guarded(access),
@@ -40,6 +40,13 @@ pub fn attributes(model: &Model) -> Vec<Break> {
     }
     breaks.extend(servers::uses(model, "_mcp_server").into_iter().filter_map(|access| of_inner_server(model, access)));
     breaks
+}
+
+/// Code that tests for the old member, and has the new one beside it, runs on every version.
+fn tries_both(row: &Member, access: Access) -> bool {
+    let mut others = access.node.owner().executed().filter_map(Access::of);
+    servers::is_guarded(access)
+        && others.any(|other| Some(other.name) == row.to.as_deref() && other.object.text() == access.object.text())
 }
 
 pub fn advice(row: &Member) -> String {

@@ -6,6 +6,7 @@ use crate::finding::{Finding, Fix};
 use crate::python::model::Access;
 use crate::python::renames::{self, Change};
 use crate::python::rules::Context;
+use crate::python::sdk;
 use crate::python::syntax::{File, Kind, Node, Role};
 use crate::rule::Rule;
 
@@ -29,15 +30,26 @@ pub fn check<'a>(context: &Context<'a, '_>, file: &'a File) {
     for string in file.all(Kind::String) {
         let is_path = |text: &&str| (text.starts_with("mcp.") || text.starts_with("fastmcp.")) && !text.contains(' ');
         let Some(path) = string.string().filter(is_path) else { continue };
-        if let Some(change) = renames::change(path) {
+        if let Some(change) = renames::change(path).filter(|_| !has_fallback(context, string)) {
             check_path(context, string, path, change, stubs_modules);
         }
     }
     for call in ["getattr", "setattr", "object"].into_iter().flat_map(|name| file.named(name)).filter_map(Node::call) {
-        if let Some(access) = Access::of(call) {
+        if let Some(access) = Access::of(call).filter(|_| !has_fallback(context, call)) {
             check_access(context, access);
         }
     }
+}
+
+/// Is this in a `try` that loads another module of the SDK if the import fails? That suits both versions as it is.
+fn has_fallback<'a>(context: &Context<'a, '_>, place: Node<'a>) -> bool {
+    let attempts = place.local_ancestors().filter_map(|node| node.parent_as(Role::Body)?.only(Kind::Try));
+    let handlers = attempts.flat_map(Node::children).filter(|part| part.is(Kind::Except));
+    let loads_sdk = |node: Node<'a>| match node.kind() {
+        Kind::Alias => context.model.import_path(node).is_some_and(|path| sdk::is_of_either_sdk(&path)),
+        _ => node.string().is_some_and(sdk::is_of_either_sdk) && taker_of(node, MAX_STEPS).is_some(),
+    };
+    context.model.is_import_guarded(place) && handlers.flat_map(Node::descendants).any(loads_sdk)
 }
 
 fn check_path<'a>(context: &Context<'a, '_>, string: Node<'a>, path: &str, change: Change, stubs_modules: bool) {
@@ -56,8 +68,10 @@ fn check_path<'a>(context: &Context<'a, '_>, string: Node<'a>, path: &str, chang
             context.report(removed(string.location(), path, advice));
         }
         Change::Moved(new) if !is_only_text && context.origin.is_migrating() => {
-            let message =
-                format!("mcp 2 has no `{path}`, and this string may be used to load it or to name its logger");
+            let message = format!(
+                "{} has no `{path}`, and this string may be used to load it or to name its logger",
+                renames::release_without(path)
+            );
             let finding = Finding::undecided(Rule::RenamedImport, string.location(), message);
             context.report(finding.help(format!("if so, write `{new}`")));
         }
@@ -84,7 +98,7 @@ fn taker_of(expression: Node<'_>, steps: usize) -> Option<&str> {
 /// `getattr(module, "FastMCP")`. With a default, it asks which SDK is installed.
 fn check_access<'a>(context: &Context<'a, '_>, access: Access<'a>) {
     let is_probe = access.node.callee_name() == "getattr" && access.node.positional(2).is_some();
-    let Some(module) = context.model.paths(access.object).find(|path| path.starts_with("mcp")) else { return };
+    let Some(module) = context.model.paths(access.object).find(|path| sdk::is_of_either_sdk(path)) else { return };
     if is_probe && !context.origin.is_migrating() {
         return;
     }

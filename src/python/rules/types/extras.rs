@@ -14,9 +14,13 @@ use crate::rule::Rule;
 /// These still keep what they do not know.
 const OPEN: [Type; 2] = [Type::ClientCapabilities, Type::ServerCapabilities];
 
-/// The methods of the high-level server that take `annotations`, and the model that they make of a dictionary.
-const REGISTRATIONS: [(&str, Type); 3] =
-    [("add_tool", Type::ToolAnnotations), ("resource", Type::Annotations), ("tool", Type::ToolAnnotations)];
+/// The methods of servers that take `annotations`, and the model that they make of a dictionary.
+const REGISTRATIONS: [(Type, &str, Type); 4] = [
+    (Type::FastmcpServer, "tool", Type::ToolAnnotations),
+    (Type::MCPServer, "add_tool", Type::ToolAnnotations),
+    (Type::MCPServer, "resource", Type::Annotations),
+    (Type::MCPServer, "tool", Type::ToolAnnotations),
+];
 
 const HELP: &str = "if a client reads it, send it in `_meta={...}`; otherwise remove it";
 
@@ -45,9 +49,8 @@ pub fn check(context: &Context) {
         let copied = method.object().map(|object| closed_models(model, object)).unwrap_or_default();
         update.into_iter().for_each(|update| search.data(&copied, update));
     }
-    for (method, made) in REGISTRATIONS {
-        for keyword in model.method_calls(Type::MCPServer, method).iter().filter_map(|call| call.keyword("annotations"))
-        {
+    for (server, method, made) in REGISTRATIONS {
+        for keyword in model.method_calls(server, method).iter().filter_map(|call| call.keyword("annotations")) {
             search.data(&[made], keyword);
         }
     }
