@@ -109,9 +109,12 @@ fn fix_step(survey: &Survey, request: &Request) -> String {
 }
 
 fn manual_step(errors: &[&Finding], survey: &Survey) -> Option<String> {
-    // An error with no fix at all may be what holds the others back.
+    // A conflicting pin, or else an error with no fix at all, may be what holds the others back.
+    let urgency = |finding: &&&Finding| {
+        (finding.rule != Rule::ConflictingPin, finding.fix.is_some(), finding.rule == Rule::StaleLock)
+    };
     let explained = errors.iter().filter(|finding| finding.rule != Rule::PartialProject);
-    let rule = explained.min_by_key(|finding| (finding.fix.is_some(), finding.rule == Rule::StaleLock))?.rule.name();
+    let rule = explained.min_by_key(urgency)?.rule.name();
     let offer = match errors.iter().filter(|finding| finding.fix.is_some()).count() {
         0 => String::new(),
         count => format!(" `--diff --unsafe-fixes` shows a likely fix for {count}."),

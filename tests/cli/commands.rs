@@ -35,6 +35,13 @@ fn an_error_with_no_fix_remains_and_is_left_to_a_person() {
 }
 
 #[test]
+fn the_next_step_is_the_pin_that_holds_the_other_fixes_back() {
+    let project = old_project();
+    project.write("requirements.txt", format!("{OLD_PIN}pydantic>=2.10,<2.12\n"));
+    project.check(&["--fix"]).exits(1).says("start with what `mcp-migrate rule conflicting-pin` explains");
+}
+
+#[test]
 fn warnings_fail_the_run_only_on_request() {
     let project = Scratch::new([(".mcp.json", SSE_CLIENT)]);
     project.check(&[]).exits(0).says("Found 1 warning.");

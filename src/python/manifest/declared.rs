@@ -5,6 +5,7 @@ use std::ops::RangeInclusive;
 use super::list::{List, Manifests, Role};
 use super::requirement::{NEW_FASTMCP, Requirement};
 use super::usage::{Code, Fastmcp};
+use super::versions::Versions;
 
 /// Those that are told apart. An older release counts as 2.
 pub const FASTMCP_MAJORS: RangeInclusive<u64> = 2..=NEW_FASTMCP;
@@ -26,7 +27,9 @@ pub struct Declared {
     /// The project rules out Python 3.10, so it can have `mcp` 2.4.
     pub needs_python_3_11: bool,
     fastmcp_bounds: Option<FastmcpBounds>,
-    locked_fastmcp: Option<u64>,
+    /// The oldest release in a lock file.
+    locked_fastmcp: Option<Vec<u64>>,
+    fastmcp_versions: Vec<Versions>,
 }
 
 #[derive(Clone, Debug)]
@@ -62,8 +65,15 @@ impl Declared {
             needs_python_3_11: !manifests.pythons.is_empty()
                 && manifests.pythons.iter().all(|python| !python.versions.admits_below(&[3, 11])),
             fastmcp_bounds: FastmcpBounds::of(&fastmcp, &sdk),
-            locked_fastmcp: locked_fastmcp.map(|locked| locked.release[0].clamp(2, NEW_FASTMCP)).min(),
+            locked_fastmcp: locked_fastmcp.map(|locked| locked.release.clone()).min(),
+            fastmcp_versions: Vec::from_iter(fastmcp.iter().map(|requirement| requirement.versions.clone())),
         }
+    }
+
+    /// Does a lock file or a requirement keep `fastmcp` below this release?
+    pub fn holds_fastmcp_below(&self, release: &[u64]) -> bool {
+        self.locked_fastmcp.as_deref().is_some_and(|locked| locked < release)
+            || self.fastmcp_versions.iter().any(|versions| !versions.admits_from(release))
     }
 
     /// The major of `fastmcp` that a project which imports it is deployed on. A lock file says so. Otherwise it is
@@ -71,7 +81,8 @@ impl Declared {
     pub fn deployed_fastmcp(&self, code: Code, for_code: RangeInclusive<u64>) -> Fastmcp {
         let deployed = |major, is_open| Fastmcp { major, is_open, newest_for_code: *for_code.end() };
         let is_allowed = |major: &u64| self.fastmcp_bounds.as_ref().is_none_or(|bounds| bounds.majors.contains(major));
-        if let Some(locked) = self.locked_fastmcp.filter(is_allowed) {
+        let locked_major = self.locked_fastmcp.as_ref().map(|release| release[0].clamp(2, NEW_FASTMCP));
+        if let Some(locked) = locked_major.filter(is_allowed) {
             return deployed(locked, false);
         }
         // Only 4 installs with `mcp` 2.x.

@@ -67,8 +67,13 @@ fn is_described<'a>(model: &Model<'a>, handler: &Handler<'a>) -> bool {
 fn cut<'a>(context: &Context<'a, '_>, handler: Handler<'a>) -> Option<Cut<'a>> {
     let (docstring, text) = docstring_of(handler.function)?;
     let sections = docstring::sections(&text);
-    let was_cut = sections.has_parameters && !context.origin.ran_fastmcp_before(3);
+    let was_cut = sections.has_parameters && !showed_whole_docstrings(context);
     (sections.has_lost_text && !was_cut).then_some(Cut { handler, docstring, text })
+}
+
+/// From 3.2.4 on, fastmcp cut the docstrings that document parameters.
+fn showed_whole_docstrings(context: &Context) -> bool {
+    context.origin.ran_fastmcp_before(3) || context.origin.declared.holds_fastmcp_below(&[3, 2, 4])
 }
 
 /// The string, and its text without the margin.
@@ -109,8 +114,7 @@ fn add_transform<'a>(context: &Context<'a, '_>, cuts: &[Cut<'a>]) -> Option<Fix>
             servers::constructions(model).into_iter().filter(|other| other.file.path() == construction.file.path());
         let home = in_file.min()?.top_statement();
         if construction.file.root().bindings(TRANSFORM).next().is_none() {
-            // 3.x cut the docstrings that document parameters.
-            let condition = if context.origin.ran_fastmcp_before(3) { "" } else { " and not parsed.parameters" };
+            let condition = if showed_whole_docstrings(context) { "" } else { " and not parsed.parameters" };
             let class = patch.code(home, &TRANSFORM_CODE.replace("CONDITION", condition));
             patch.define_before(home, &[class])?;
         }
