@@ -11,10 +11,10 @@ use crate::typescript::model::{Model, Registration, Value, closure};
 use crate::typescript::patch::Patch;
 use crate::typescript::syntax::{Kind, Node};
 
+/// The path from a tool's result to a property whose type is one of a few strings.
 const CONTENT_TYPE: &str = "content.*.type";
-/// For each method, the paths from its result to the properties whose type is one of a few strings.
-const NARROW_PROPERTIES: [(&str, &str); 5] = [
-    (method::CALL_TOOL, CONTENT_TYPE),
+/// Such paths in the results of other methods.
+const OTHER_NARROW_PROPERTIES: [(&str, &str); 4] = [
     (method::TOOLS.method, "tools.*.inputSchema.type"),
     (method::TOOLS.method, "tools.*.outputSchema.type"),
     (method::GET_PROMPT, "messages.*.role"),
@@ -28,12 +28,11 @@ pub fn check<'a>(model: &Model<'a>) -> Vec<Finding> {
         Vec::from_iter(of_method.flat_map(|registration| model.functions(registration.handler)))
     };
     let (mut findings, typed_tools) = tool_lists::check(model, &handlers_of(method::TOOLS.method));
-    let mut literals = BTreeSet::new();
-    for (method, path) in NARROW_PROPERTIES {
+    let mut literals = BTreeSet::from_iter(literals_at(model, &handlers_of(method::CALL_TOOL), CONTENT_TYPE));
+    let content_types = BTreeSet::from_iter(literals.iter().copied().filter_map(Node::string));
+    for (method, path) in OTHER_NARROW_PROPERTIES {
         literals.extend(literals_at(model, &handlers_of(method), path));
     }
-    let content_types = literals_at(model, &handlers_of(method::CALL_TOOL), CONTENT_TYPE);
-    let content_types = BTreeSet::from_iter(content_types.into_iter().filter_map(Node::string));
     let signatures =
         model.files().filter(|_| !content_types.is_empty()).flat_map(|file| file.all(Kind::TSPropertySignature));
     for signature in signatures.filter(|signature| signature.name() == "content") {
