@@ -58,7 +58,7 @@ pub fn from_outside(project: &Project) -> Vec<PathBuf> {
     let including = sources.filter(|source| is_outside(source.path()) || names_files_by_path(source.text()));
     let mut paths = Vec::new();
     for file in including.filter_map(|source| File::parse(source).ok()) {
-        paths.extend(file.root().descendants().flat_map(|item| item.included_paths()));
+        paths.extend(file.root().inclusions().flat_map(|item| item.included_paths()));
     }
     paths.retain(|path| is_outside(path) && path.extension().is_some_and(|extension| extension == "rs"));
     paths

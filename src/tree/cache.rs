@@ -1,6 +1,7 @@
 //! Keeps trees from one pass of fixes to the next, so that only edited files are parsed again.
 
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -10,7 +11,8 @@ use crate::finding::Problem;
 use crate::source::Source;
 
 pub struct Cache<File> {
-    files: FxHashMap<PathBuf, LazyTree<File>>,
+    /// By the bytes of the path, which are quicker to hash than its parts.
+    files: FxHashMap<OsString, LazyTree<File>>,
 }
 
 /// A source that is parsed when something first asks for its tree.
@@ -39,12 +41,12 @@ impl<File: Tree> Cache<File> {
         let is_current = self.get(source.path()).is_some_and(|known| Arc::ptr_eq(&known.source, source));
         if !is_current {
             let file = LazyTree { source: Arc::clone(source), parsed: OnceLock::new() };
-            self.files.insert(source.path().to_owned(), file);
+            self.files.insert(source.path().into(), file);
         }
     }
 
     pub fn get(&self, path: &Path) -> Option<&LazyTree<File>> {
-        self.files.get(path)
+        self.files.get(path.as_os_str())
     }
 
     /// In no particular order.

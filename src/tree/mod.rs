@@ -1,10 +1,12 @@
-//! What the syntax trees of all languages share: moving about in one, keeping them between passes, and editing lists
-//! and indented lines.
+//! What the syntax trees of all languages share: moving about in one, finding its names, keeping them between passes,
+//! and editing lists and indented lines.
 
 mod cache;
 pub mod diff;
+mod groups;
 pub mod layout;
 pub mod list;
+mod names;
 mod node;
 
 use std::fmt::Debug;
@@ -16,6 +18,8 @@ use rustc_hash::FxBuildHasher;
 use crate::finding::Problem;
 use crate::source::Source;
 pub use cache::{Cache, LazyTree};
+pub use groups::Groups;
+pub use names::{Name, Names, NamesBuilder};
 pub use node::Node;
 
 /// A parsed file, whose nodes are numbered in source order. Each node comes before those within it, and the root is 0.

@@ -103,6 +103,14 @@ impl<'a, File: Tree> Node<'a, File> {
         self.index..self.stored().after
     }
 
+    /// Those of these nodes that lie within this one. They are of the same file, and in source order.
+    pub fn among(self, nodes: &'a [u32]) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        let Range { start, end } = self.indices();
+        let from_here = &nodes[nodes.partition_point(|&index| index < start)..];
+        let within = &from_here[..from_here.partition_point(|&index| index < end)];
+        within.iter().map(move |&index| Self::new(self.file, index))
+    }
+
     /// A node contains itself.
     pub fn contains(self, other: Self) -> bool {
         std::ptr::eq(self.file, other.file) && self.indices().contains(&other.index)

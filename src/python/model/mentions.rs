@@ -19,6 +19,22 @@ pub struct Name<'a> {
     is_property: bool,
 }
 
+impl<'a> Name<'a> {
+    fn add(&mut self, node: Node<'a>) {
+        self.nodes.push(node);
+        match node.kind() {
+            Kind::Attribute => self.is_data |= node.is_stored(),
+            Kind::Name if node.is_stored() && !self.is_data => self.is_data = !node.is_local(),
+            Kind::Alias | Kind::Class => self.is_data = true,
+            Kind::Function => {
+                self.is_function = true;
+                self.is_property |= node.is_property();
+            }
+            _ => {}
+        }
+    }
+}
+
 impl<'a> Model<'a> {
     /// Every node in the project whose `name()` is this. The quick way to find what a rule is about.
     pub fn named(&self, name: &str) -> impl Iterator<Item = Node<'a>> {
@@ -43,23 +59,11 @@ impl<'a> Model<'a> {
     fn mentions(&self) -> &Mentions<'a> {
         self.mentions.get_or_init(|| {
             let mut mentions = Mentions::default();
-            for node in self.files.iter().flat_map(|file| file.root().descendants()) {
-                let written = node.name();
-                if written.is_empty() {
-                    continue;
-                }
+            mentions.reserve(self.files.iter().map(|file| file.names().len()).sum::<usize>() / 2);
+            for (written, nodes) in self.files.iter().flat_map(|file| file.names()) {
                 let name = mentions.entry(written).or_default();
-                name.nodes.push(node);
-                match node.kind() {
-                    Kind::Attribute => name.is_data |= node.is_stored(),
-                    Kind::Name if node.is_stored() && !name.is_data => name.is_data = !node.is_local(),
-                    Kind::Alias | Kind::Class => name.is_data = true,
-                    Kind::Function => {
-                        name.is_function = true;
-                        name.is_property |= node.is_property();
-                    }
-                    _ => {}
-                }
+                name.nodes.reserve(nodes.len());
+                nodes.for_each(|node| name.add(node));
             }
             for local in self.all(Kind::Alias).filter_map(Node::alias_name) {
                 mentions.entry(local).or_default().is_data = true;

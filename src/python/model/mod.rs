@@ -154,7 +154,7 @@ impl<'a> Model<'a> {
     /// What an expression may be. For a name that is bound here, a parameter, an alias or a definition: what it gets.
     pub fn values(&self, node: Node<'a>) -> Values<'a> {
         // Most names have one binding, and then share its answer.
-        let node = node.sole_binding().filter(|_| !node.file.has_type_test_of(node.name())).unwrap_or(node);
+        let node = node.sole_binding().filter(|_| !node.is_name_type_tested()).unwrap_or(node);
         self.remembered(&self.values, node, || self.evaluate(node))
     }
 

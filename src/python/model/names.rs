@@ -13,7 +13,7 @@ impl<'a> Model<'a> {
             return if is_builtin { vec![self.external("builtins", name.name())] } else { starred };
         }
         let mut values = self.values_of(name.reaching());
-        if name.file.has_type_test_of(name.name()) {
+        if name.is_name_type_tested() {
             values.extend(self.narrowed(name));
         }
         values

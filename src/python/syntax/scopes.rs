@@ -1,22 +1,22 @@
 //! Which names each scope binds, and where each name is mentioned.
 
-use std::hash::{BuildHasher, Hash};
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use super::{File, Kind, Node};
+use crate::tree::{Groups, Name, Names, NamesBuilder};
 
-/// Lists of node indices, each under a hash, sorted.
 #[derive(Default)]
 pub struct Index {
-    bindings: Vec<(u32, u32)>,
-    mentions: Vec<(u32, u32)>,
-    by_kind: Vec<Vec<u32>>,
-    /// The scope and the hash of each name that a `global` statement lists.
-    globals: FxHashSet<(u32, u32)>,
-    /// The hash of each name that is given to `isinstance`.
-    type_tested: FxHashSet<u32>,
+    names: Names,
+    /// The `local_name` of each node.
+    local_names: Vec<Option<Name>>,
+    by_kind: Groups<u32>,
+    /// The scope of each `global` statement, with each name that it lists.
+    globals: FxHashSet<(u32, Name)>,
+    /// The names that are given to `isinstance`.
+    type_tested: FxHashSet<Name>,
     /// One for each node. Trees outlive a pass, and so do these.
     answers: Vec<Answers>,
 }
@@ -45,72 +45,59 @@ impl Answer {
     }
 }
 
-fn hash(key: impl Hash) -> u32 {
-    FxBuildHasher.hash_one(key) as u32
-}
-
-fn under(list: &[(u32, u32)], key: u32) -> impl DoubleEndedIterator<Item = u32> + Clone {
-    let start = list.partition_point(|&(hash, _)| hash < key);
-    let has_many = list.get(start + 1).is_some_and(|&(hash, _)| hash == key);
-    let candidates = if has_many { &list[start..] } else { &list[start..list.len().min(start + 1)] };
-    let end = start + candidates.partition_point(|&(hash, _)| hash == key);
-    list[start..end].iter().map(|&(_, index)| index)
-}
-
 impl Index {
     pub fn of(file: &File) -> Self {
-        let mut index = Self { by_kind: vec![Vec::new(); Kind::PatternKeyword as usize + 1], ..Self::default() };
-        index.mentions.reserve(file.entries.len() / 2);
-        let mut nonlocals = FxHashSet::default();
+        let mut names = NamesBuilder::for_nodes(file.entries.len());
+        let mut local_names = vec![None; file.entries.len()];
+        let (mut globals, mut nonlocals) = (FxHashSet::default(), FxHashSet::default());
         for node in file.root().descendants() {
-            index.by_kind[node.kind() as usize].push(node.index);
-            if node.name().is_empty() {
+            let spelling = node.name();
+            if spelling.is_empty() {
                 continue;
             }
-            let name = hash(node.name());
-            index.mentions.push((name, node.index));
-            if node.name() == "isinstance" {
-                index
-                    .type_tested
-                    .extend(node.call().and_then(|call| call.positional(0)).map(|tested| hash(tested.name())));
+            let name = names.name(spelling);
+            names.mention(name, node.index);
+            let local = if node.is(Kind::Alias) { names.name(node.local_name()) } else { name };
+            local_names[node.index as usize] = Some(local);
+            match node.parent().kind() {
+                Kind::Global => _ = globals.insert((node.scope().index, name)),
+                Kind::Nonlocal => _ = nonlocals.insert((node.scope().index, name)),
+                _ => {}
             }
-            let mut scope = node.scope();
-            let binds = match (node.kind(), node.parent().kind()) {
-                (Kind::Name, declaration @ (Kind::Global | Kind::Nonlocal)) => {
-                    let declared = if declaration == Kind::Global { &mut index.globals } else { &mut nonlocals };
-                    declared.insert((scope.index, name));
-                    false
-                }
-                (Kind::Name, Kind::Walrus) => {
-                    while scope.is(Kind::Comprehension) {
-                        scope = scope.scope();
-                    }
-                    node.is_stored()
-                }
-                (Kind::Name, _) => node.is_stored(),
-                (Kind::Function | Kind::Class | Kind::Parameter | Kind::Alias | Kind::Except | Kind::Pattern, _) => {
-                    true
-                }
-                _ => false,
-            };
-            if binds {
-                let local = hash(node.local_name());
-                while nonlocals.contains(&(scope.index, local)) && scope.index > 0 {
-                    scope = scope.owner();
-                }
-                let home = if index.globals.contains(&(scope.index, local)) { 0 } else { scope.index };
-                index.bindings.push((hash((home, node.local_name())), node.index));
+            let Some(mut scope) = binding_scope(node) else { continue };
+            while nonlocals.contains(&(scope.index, local)) && !scope.is_root() {
+                scope = scope.owner();
             }
+            names.bind(local, if globals.contains(&(scope.index, local)) { 0 } else { scope.index }, node.index);
         }
-        index.answers.resize_with(file.entries.len(), Answers::default);
-        index.bindings.sort_unstable();
-        index.mentions.sort_unstable();
-        index
+        let names = names.finish();
+        let type_tests = file.root().among(names.mentions("isinstance")).filter_map(Node::call);
+        let type_tested = type_tests.filter_map(|call| local_names[call.positional(0)?.index as usize]).collect();
+        let kinds = file.entries.iter().zip(0..).map(|(entry, index)| (entry.kind as usize, index));
+        let by_kind = Groups::new(Kind::PatternKeyword as usize + 1, kinds);
+        let answers = file.entries.iter().map(|_| Answers::default()).collect();
+        Self { names, local_names, by_kind, globals, type_tested, answers }
     }
 
     pub fn of_kind(&self, kind: Kind) -> &[u32] {
-        &self.by_kind[kind as usize]
+        self.by_kind.get(kind as usize)
     }
+}
+
+/// The scope in which a node binds its name, unless that is declared `global` or `nonlocal` there.
+fn binding_scope(node: Node) -> Option<Node> {
+    let mut scope = node.scope();
+    match node.kind() {
+        Kind::Name if !node.is_stored() => return None,
+        Kind::Name if node.parent().is(Kind::Walrus) => {
+            while scope.is(Kind::Comprehension) {
+                scope = scope.scope();
+            }
+        }
+        Kind::Name | Kind::Function | Kind::Class | Kind::Parameter | Kind::Alias | Kind::Except | Kind::Pattern => {}
+        _ => return None,
+    }
+    Some(scope)
 }
 
 impl File {
@@ -119,9 +106,9 @@ impl File {
         self.root().named_within(name)
     }
 
-    /// May the file give this name to `isinstance`?
-    pub fn has_type_test_of(&self, name: &str) -> bool {
-        self.index.type_tested.contains(&hash(name))
+    /// Each name, with the nodes that have it, in source order.
+    pub fn names(&self) -> impl ExactSizeIterator<Item = (&str, impl ExactSizeIterator<Item = Node<'_>>)> {
+        self.index.names.all().map(|(name, nodes)| (name, nodes.iter().map(|&index| Node::new(self, index))))
     }
 }
 
@@ -132,21 +119,36 @@ impl<'a> Node<'a> {
         home.is_some_and(|home| home.is(Kind::Comprehension) || self.function() == Some(home))
     }
 
+    /// Does the file give this node's name to `isinstance`?
+    pub fn is_name_type_tested(self) -> bool {
+        self.indexed_name().is_some_and(|name| self.file.index.type_tested.contains(&name))
+    }
+
     /// The nodes that bind a name in this scope, in source order.
     pub fn bindings(self, name: &str) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        let nodes = under(&self.file.index.bindings, hash((self.index, name))).map(|index| Node::new(self.file, index));
-        nodes.filter(move |node| node.local_name() == name)
+        self.bindings_of(self.file.index.names.find(name))
+    }
+
+    fn bindings_of(self, name: Option<Name>) -> impl DoubleEndedIterator<Item = Self> + Clone {
+        self.file.index.names.bindings(name, self.index).map(move |index| Node::new(self.file, index))
+    }
+
+    fn indexed_name(self) -> Option<Name> {
+        self.file.index.local_names[self.index as usize]
     }
 
     /// The scope in which a name is found when it is used here. `None` for a builtin or a star import.
     pub fn scope_of(self, name: &str) -> Option<Self> {
+        self.scope_that_binds(self.file.index.names.find(name)?)
+    }
+
+    fn scope_that_binds(self, name: Name) -> Option<Self> {
         let (mut scope, mut sees_class) = (self.scope(), true);
-        let globals = &self.file.index.globals;
-        if !globals.is_empty() && globals.contains(&(scope.index, hash(name))) {
+        if self.file.index.globals.contains(&(scope.index, name)) {
             scope = self.file.root();
         }
         loop {
-            if (sees_class || !scope.is(Kind::Class)) && scope.bindings(name).next().is_some() {
+            if (sees_class || !scope.is(Kind::Class)) && scope.bindings_of(Some(name)).next().is_some() {
                 return Some(scope);
             }
             sees_class &= scope.is(Kind::Comprehension);
@@ -156,13 +158,12 @@ impl<'a> Node<'a> {
 
     /// The scope of the variable that this name uses or binds.
     pub fn home(self) -> Option<Self> {
-        self.answers().home.get(self.file, || self.scope_of(self.local_name()))
+        self.answers().home.get(self.file, || self.scope_that_binds(self.indexed_name()?))
     }
 
     /// Every binding of the variable that this name uses or binds.
     pub fn variable(self) -> impl DoubleEndedIterator<Item = Self> + Clone {
-        let name = self.local_name();
-        self.home().into_iter().flat_map(move |scope| scope.bindings(name))
+        self.home().map_or_else(|| self.bindings_of(None), |scope| scope.bindings_of(self.indexed_name()))
     }
 
     /// For a name that is read: the one binding of its variable, if there is just one and it reaches this place.
@@ -191,10 +192,7 @@ impl<'a> Node<'a> {
 
     /// Every node inside this one whose `name()` is this, in source order.
     pub fn named_within(self, name: &str) -> impl Iterator<Item = Self> + Clone {
-        let (mentions, key) = (&self.file.index.mentions, hash(name));
-        let first = mentions.partition_point(|&mention| mention < (key, self.index));
-        let inside = mentions[first..].iter().take_while(move |&&mention| mention < (key, self.entry().end));
-        inside.map(move |&(_, index)| Node::new(self.file, index)).filter(move |node| node.name() == name)
+        self.among(self.file.index.names.mentions(name))
     }
 
     /// The bindings whose value this name may hold here: a later one that always runs first hides the earlier ones.

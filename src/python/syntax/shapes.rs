@@ -175,8 +175,7 @@ impl<'a> Node<'a> {
 
     /// The number of dots after the `from` of an import.
     pub fn level(self) -> usize {
-        let after_from =
-            self.text().split_once("from").filter(|_| self.is(Kind::ImportFrom)).map_or("", |parts| parts.1);
+        let after_from = self.only(Kind::ImportFrom).map_or("", |import| &import.text()["from".len()..]);
         after_from
             .chars()
             .take_while(|&letter| letter == '.' || letter.is_whitespace())

@@ -43,7 +43,7 @@ pub struct Model<'a> {
     renamed_crates: Vec<Node<'a>>,
     // The rest remembers answers.
     packages: RefCell<FxHashMap<Node<'a>, Option<usize>>>,
-    declarers: OnceCell<FxHashMap<&'a str, Vec<&'a LazyFile>>>,
+    declarers: OnceCell<FxHashMap<(SyntaxKind, &'a str), Vec<&'a LazyFile>>>,
     parents: RefCell<FxHashMap<Node<'a>, Option<Node<'a>>>>,
     names: RefCell<FxHashMap<(Node<'a>, &'a str), Option<Resolved<'a>>>>,
     types: RefCell<FxHashMap<Node<'a>, Option<Type<'a>>>>,

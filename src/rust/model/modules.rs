@@ -11,23 +11,23 @@ use crate::rust::syntax::SyntaxKind::{self, *};
 use crate::rust::syntax::{Node, normalized, words_after};
 
 impl<'a> Model<'a> {
-    /// The functions, structs or modules of the project that have this name.
+    /// The functions or modules of the project that have this name.
     pub fn declared(&self, kind: SyntaxKind, name: &str) -> Vec<Node<'a>> {
         let declarers = self.declarers.get_or_init(|| {
             let mut declarers = FxHashMap::<_, Vec<&LazyFile>>::default();
             for file in self.files() {
-                for word in
-                    ["fn", "mod", "struct"].into_iter().flat_map(|keyword| words_after(file.source.text(), keyword))
-                {
-                    let files = declarers.entry(word).or_default();
-                    if !files.last().is_some_and(|&last| std::ptr::eq(last, file)) {
-                        files.push(file);
+                for (kind, keyword) in [(FN, "fn"), (MODULE, "mod")] {
+                    for word in words_after(file.source.text(), keyword) {
+                        let files = declarers.entry((kind, word)).or_default();
+                        if !files.last().is_some_and(|&last| std::ptr::eq(last, file)) {
+                            files.push(file);
+                        }
                     }
                 }
             }
             declarers
         });
-        let roots = declarers.get(name).into_iter().flatten().filter_map(|file| file.root());
+        let roots = declarers.get(&(kind, name)).into_iter().flatten().filter_map(|file| file.root());
         let names = roots.flat_map(|root| root.file.identifiers(name)).filter_map(|token| token.parent().only(NAME));
         names.filter_map(|name| name.parent().only(kind)).collect()
     }
@@ -64,7 +64,7 @@ impl<'a> Model<'a> {
         usual.first().copied().or_else(|| {
             let quoted = format!("{}\"", path.file_name()?.to_str()?);
             let others = self.files().filter(|file| !["lib", "main"].contains(&stem) && file.contains(&quoted));
-            others.filter_map(LazyFile::root).flat_map(Node::descendants).find(declares)
+            others.filter_map(LazyFile::root).flat_map(Node::inclusions).find(declares)
         })
     }
 

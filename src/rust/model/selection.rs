@@ -27,7 +27,7 @@ impl<'a> Model<'a> {
         }
         let mut waiting: Vec<_> = self.files().filter(|file| may_include_files(file)).collect();
         while let Some(file) = waiting.pop() {
-            for item in file.root().into_iter().flat_map(Node::descendants) {
+            for item in file.root().into_iter().flat_map(Node::inclusions) {
                 let Some(included) = included_file(item, all) else { continue };
                 if self.files.insert(included.source.path(), included).is_some() {
                     continue;
@@ -59,7 +59,7 @@ impl<'a> Model<'a> {
             self.roots.par_extend(chosen.into_par_iter().filter_map(LazyFile::root));
             self.renamed_crates = self.roots.iter().flat_map(|root| root.children_of(EXTERN_CRATE)).collect();
             self.renamed_crates.retain(|item| item.child(RENAME).is_some());
-            let nodes = self.roots.iter().flat_map(|root| root.descendants());
+            let nodes = self.all(RENAME).chain(self.all(TYPE_ALIAS));
             let aliases: Vec<_> = nodes.filter(|&node| self.is_alias_for_rmcp(node, &vocabulary)).collect();
             vocabulary.extend(aliases.into_iter().map(Node::name).filter(|&alias| alias != "Result"));
         }
@@ -87,7 +87,7 @@ impl<'a> Model<'a> {
         let is_module = ["lib", "main", "mod"].contains(&&*stem) || !self.declared(MODULE, &stem).is_empty();
         let is_named_by_path = || {
             let including = self.files().filter(|other| names_files_by_path(other.source.text()));
-            let mut items = including.filter_map(LazyFile::root).flat_map(Node::descendants);
+            let mut items = including.filter_map(LazyFile::root).flat_map(Node::inclusions);
             items.any(|item| item.included_paths().iter().any(|included| included == path))
         };
         self.chosen.contains(path) && (is_target || is_module || self.cargo.packages.is_empty() || is_named_by_path())

@@ -39,6 +39,11 @@ impl Node<'_> {
 }
 
 impl<'a> Node<'a> {
+    /// The items within this node that may include a file.
+    pub fn inclusions(self) -> impl Iterator<Item = Self> {
+        self.descendants_of(MODULE).chain(self.descendants_of(MACRO_CALL))
+    }
+
     /// The string of `#[path = "…"]`.
     fn path_attribute(self) -> Option<&'a str> {
         self.attribute("path")?.descendants_of(LITERAL).next()?.string()

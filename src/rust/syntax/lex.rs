@@ -31,12 +31,12 @@ pub fn lex(source: &Source) -> Result<Lexed, Problem> {
     if let Some((index, message)) = raw.errors().next() {
         return Err(invalid(source, raw.text_start(index), message));
     }
-    let mut lexed = Lexed { tokens: Vec::with_capacity(raw.len() / 2), comments: Vec::new() };
+    let mut lexed = Lexed { tokens: Vec::with_capacity(raw.len()), comments: Vec::new() };
     for index in 0..raw.len() {
         match raw.kind(index) {
             COMMENT => lexed.comments.push(raw.text_range(index)),
             WHITESPACE | SHEBANG | FRONTMATTER => {}
-            kind => push(&mut lexed.tokens, kind, raw.text_range(index), raw.text(index)),
+            kind => push(&mut lexed.tokens, kind, raw.text_range(index), source.text()),
         }
     }
     pair_brackets(source, &mut lexed.tokens)?;
@@ -45,7 +45,8 @@ pub fn lex(source: &Source) -> Result<Lexed, Problem> {
 
 fn push(tokens: &mut Vec<Token>, kind: SyntaxKind, range: Range<usize>, text: &str) {
     let token = |kind, start: usize, end: usize| Token { kind, start: start as u32, end: end as u32, width: 0 };
-    match (tokens.as_mut_slice(), kind, text.find('.')) {
+    let dot = if kind == FLOAT_NUMBER { text[range.clone()].find('.') } else { None };
+    match (tokens.as_mut_slice(), kind, dot) {
         // To the body of a macro, `$name` is one more name.
         ([.., last], IDENT | CRATE_KW, _) if last.kind == DOLLAR => *last = token(kind, last.start as usize, range.end),
         // In `pair.0.1`, the lexer sees a float.

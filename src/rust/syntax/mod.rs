@@ -11,11 +11,10 @@ use std::ops::Range;
 use std::sync::Arc;
 
 pub use ra_ap_parser::SyntaxKind;
-use rustc_hash::FxHashMap;
 
 use crate::finding::Problem;
 use crate::source::Source;
-use crate::tree::{self, Tree};
+use crate::tree::{self, Groups, Tree};
 pub use inclusion::{names_files_by_path, normalized};
 pub use node::Node;
 
@@ -24,8 +23,8 @@ pub struct File {
     /// Nodes and tokens in preorder, without whitespace and comments.
     entries: Vec<Entry>,
     comments: Vec<Range<usize>>,
-    identifiers: FxHashMap<Box<str>, Vec<u32>>,
-    scopes: FxHashMap<u32, scopes::Scope>,
+    by_kind: Groups<u32>,
+    scopes: scopes::Scopes,
     fingerprint: u64,
 }
 
@@ -37,23 +36,17 @@ impl Tree for File {
     fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
         let lexed = lex::lex(source)?;
         let entries = parse::parse(source, &lexed.tokens)?;
-        let mut identifiers = FxHashMap::<Box<str>, Vec<u32>>::default();
-        for (entry, index) in entries.iter().zip(0..).filter(|(entry, _)| entry.kind == SyntaxKind::IDENT) {
-            let name = &source.text()[entry.start as usize..entry.end as usize];
-            match identifiers.get_mut(name) {
-                Some(places) => places.push(index),
-                None => drop(identifiers.insert(name.into(), vec![index])),
-            }
-        }
+        let kinds = entries.iter().zip(0..).map(|(entry, index)| (entry.kind as usize, index));
+        let by_kind = Groups::new(SyntaxKind::__LAST as usize, kinds);
         let mut file = Self {
             source: Arc::clone(source),
             entries,
             comments: lexed.comments,
-            identifiers,
-            scopes: FxHashMap::default(),
+            by_kind,
+            scopes: scopes::Scopes::default(),
             fingerprint: tree::fingerprint(source),
         };
-        file.scopes = scopes::collect(file.root());
+        file.scopes = scopes::Scopes::of(&file);
         Ok(file)
     }
 
@@ -77,7 +70,7 @@ impl File {
 
     /// Every identifier token with this text.
     pub fn identifiers(&self, name: &str) -> impl Iterator<Item = Node<'_>> + use<'_> {
-        self.identifiers.get(name).into_iter().flatten().map(|&index| self.node(index))
+        self.scopes.names.mentions(name).iter().map(|&index| self.node(index))
     }
 
     /// The comments that lie within a range.

@@ -42,7 +42,7 @@ impl<'a> Node<'a> {
     }
 
     pub fn descendants_of(self, kind: SyntaxKind) -> impl DoubleEndedIterator<Item = Self> {
-        self.descendants().filter(move |node| node.is(kind))
+        self.among(self.file.by_kind.get(kind as usize))
     }
 
     /// For an identifier, what it is the name of: an item, a field, a method call or the segment of a path.
@@ -58,10 +58,7 @@ impl<'a> Node<'a> {
 
     /// The identifiers with this text within the node.
     pub fn mentions_of(self, name: &str) -> impl Iterator<Item = Self> + use<'a> {
-        let in_file = self.file.identifiers.get(name).map_or(&[][..], Vec::as_slice);
-        let from_here = &in_file[in_file.partition_point(|&index| index < self.index)..];
-        let within = from_here.iter().take_while(move |index| self.indices().contains(index));
-        within.map(move |&index| self.file.node(index))
+        self.among(self.file.scopes.names.mentions(name))
     }
 
     pub fn mentions(self, names: &[&str]) -> bool {

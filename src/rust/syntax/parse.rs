@@ -19,7 +19,7 @@ const MAX_ATTEMPTS: usize = 16;
 const MAX_TREE_DEPTH: usize = 4 * MAX_NESTING;
 
 pub fn parse(source: &Source, tokens: &[Token]) -> Result<Vec<Entry>, Problem> {
-    let mut builder = Builder { source, entries: Vec::with_capacity(tokens.len() * 2), open: Vec::new(), macros: 0 };
+    let mut builder = Builder { source, entries: Vec::with_capacity(tokens.len() * 3), open: Vec::new(), macros: 0 };
     let output = TopEntryPoint::SourceFile.parse(&builder.input(tokens));
     builder.add(&output, tokens)?;
     Ok(builder.entries)
@@ -149,10 +149,10 @@ impl Builder<'_> {
     }
 
     fn leaf(&mut self, token: Token) {
-        self.enter(token.kind, token.start);
-        let last = self.entries.len() - 1;
-        self.entries[last].end = token.end;
-        self.exit();
+        let Token { kind, start, end, .. } = token;
+        let parent = self.open.last().copied().unwrap_or_default();
+        self.entries.push(Entry { kind, start, end, parent, after: self.entries.len() as u32 + 1 });
+        self.entries[parent as usize].end = end;
     }
 }
 

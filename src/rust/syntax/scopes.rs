@@ -2,30 +2,41 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Node;
 use super::SyntaxKind::*;
+use super::{File, Node};
+use crate::tree::{Names, NamesBuilder};
 
 #[derive(Default)]
-pub struct Scope {
-    /// Items, imports, type parameters and variables, in the order of the text.
-    names: FxHashMap<Box<str>, Vec<u32>>,
-    globs: Vec<u32>,
+pub struct Scopes {
+    /// Identifier tokens mention a name. Items, imports, type parameters and variables bind one.
+    pub(super) names: Names,
+    /// Each node that declares something, with its `use …::*` trees.
+    globs: FxHashMap<u32, Vec<u32>>,
 }
 
-pub fn collect(root: Node) -> FxHashMap<u32, Scope> {
-    let mut scopes = FxHashMap::<u32, Scope>::default();
-    for node in root.descendants() {
-        let Some(owner) = scope_of(node) else { continue };
-        let scope = scopes.entry(owner.index).or_default();
-        if node.is(USE_TREE) && node.child(STAR).is_some() {
-            scope.globs.push(node.index);
-        } else {
-            scope.names.entry(node.bound_name().into()).or_default().push(node.index);
+impl Scopes {
+    pub fn of(file: &File) -> Self {
+        let mut names = NamesBuilder::for_nodes(file.entries.len() / 4);
+        for token in file.root().descendants_of(IDENT) {
+            let name = names.name(token.text());
+            names.mention(name, token.index);
         }
+        let mut globs = FxHashMap::<u32, Vec<u32>>::default();
+        for node in file.root().descendants() {
+            let Some(scope) = scope_of(node) else { continue };
+            let globs = globs.entry(scope.index).or_default();
+            if node.is(USE_TREE) && node.child(STAR).is_some() {
+                globs.push(node.index);
+            } else {
+                let name = names.name(node.bound_name());
+                names.bind(name, scope.index, node.index);
+            }
+        }
+        Self { names: names.finish(), globs }
     }
-    scopes
 }
 
+#[inline]
 fn scope_of(node: Node) -> Option<Node> {
     let scopes: &[_] = match node.kind() {
         USE_TREE if node.child(USE_TREE_LIST).is_none() => return Some(node.enclosing(USE)?.parent()),
@@ -45,13 +56,14 @@ fn scope_of(node: Node) -> Option<Node> {
 impl<'a> Node<'a> {
     /// What this scope declares under a name.
     pub fn declarations(self, name: &str) -> impl DoubleEndedIterator<Item = Self> + use<'a> {
-        let places = self.file.scopes.get(&self.index).and_then(|scope| scope.names.get(name));
-        places.into_iter().flatten().map(|&index| self.file.node(index))
+        let Scopes { names, globs } = &self.file.scopes;
+        let name = globs.contains_key(&self.index).then(|| names.find(name)).flatten();
+        names.bindings(name, self.index).map(|index| self.file.node(index))
     }
 
     /// The `use …::*` trees of this scope.
     pub fn globs(self) -> impl Iterator<Item = Self> {
-        self.file.scopes.get(&self.index).into_iter().flat_map(|scope| &scope.globs).map(|&index| self.file.node(index))
+        self.file.scopes.globs.get(&self.index).into_iter().flatten().map(|&index| self.file.node(index))
     }
 
     /// Whether this is a part of a `use` that imports one name.
@@ -90,7 +102,10 @@ impl<'a> Node<'a> {
     pub fn variable(self) -> Option<Self> {
         let name = self.only(PATH_EXPR)?.text();
         let is_visible = |binding: &Self| binding.is(IDENT_PAT) && binding.visible_from() <= self.start();
-        self.outer_nodes().find_map(|scope| scope.declarations(name).rev().find(is_visible))
+        let names = &self.file.scopes.names;
+        let name = names.find(name).filter(|&name| names.is_bound(name))?;
+        let bindings = |scope: Self| names.bindings(Some(name), scope.index).map(|index| self.file.node(index));
+        self.outer_nodes().find_map(|scope| bindings(scope).rev().find(is_visible))
     }
 
     /// For an expression that is a variable of a plain `let`, that statement.
