@@ -29,7 +29,17 @@ pub fn has_type<'a>(model: &Model<'a>, schema: Node<'a>) -> bool {
     ["model_json_schema", "schema"].contains(&schema.callee_name()) || !values.is_empty() && values.iter().all(is_typed)
 }
 
-/// Is it certain that it has none?
+/// Is this a `Tool(...)` all of whose schemas are sure to have a `type`?
+pub fn is_typed_tool<'a>(model: &Model<'a>, tool: Node<'a>) -> bool {
+    let schema = |names: [&str; 2]| names.iter().find_map(|name| tool.keyword(name)?.value());
+    tool.is(Kind::Call)
+        && model.constructed(tool) == Some(Type::Tool)
+        && !tool.has_unpacked_arguments()
+        && schema(INPUT).is_some_and(|input| has_type(model, input))
+        && schema(OUTPUT).is_none_or(|output| has_type(model, output))
+}
+
+/// Is it certain that this schema has no `type`?
 pub fn lacks_type(schema: Node) -> bool {
     let has_known_keys = schema.child(Role::Spread).is_none() && schema.items().all(|(key, _)| key.string().is_some());
     schema.is(Kind::Dict) && has_known_keys && schema.item("type").is_none()

@@ -33,6 +33,13 @@ pub fn returned_by<'a>(model: &Model<'a>, function: Node<'a>) -> Shapes {
     shapes
 }
 
+/// The items of the lists that the function returns, if each `return` writes out its list.
+pub fn written_items(function: Node) -> Option<Vec<Node>> {
+    let exits = function.executed().filter(|node| matches!(node.kind(), Kind::Return | Kind::Yield));
+    let lists: Vec<_> = exits.map(|exit| exit.only(Kind::Return)?.value()?.only(Kind::List)).collect::<Option<_>>()?;
+    (!lists.is_empty()).then(|| lists.into_iter().flat_map(Node::children).collect())
+}
+
 /// The shape of an expression that is written out, such as a list display.
 pub fn written(expression: Node) -> Option<Shape> {
     Some(match expression.kind() {

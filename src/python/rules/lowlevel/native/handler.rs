@@ -127,6 +127,11 @@ impl<'a> Handler<'a, '_> {
         function.map_or([Shape::Unknown].into(), |function| shapes::returned_by(facts.model, function))
     }
 
+    /// What is in the lists that the author's function returns, if it writes them all out.
+    pub fn written_items(&self) -> Option<Vec<Node<'a>>> {
+        shapes::written_items(self.registration.plain_function()?)
+    }
+
     /// Would a type checker accept the author's result as a list of the SDK's models?
     pub fn returns_models(&self, facts: &Facts<'a, '_>) -> bool {
         self.registration.function.is_none_or(|function| shapes::is_typed_as_models(facts.model, function))

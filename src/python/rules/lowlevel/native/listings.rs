@@ -2,6 +2,8 @@
 
 use super::facts::Facts;
 use super::handler::Handler;
+use crate::python::patch::chosen;
+use crate::python::rules::lowlevel::schemas;
 use crate::python::rules::lowlevel::shapes::Shape;
 use crate::python::sdk::Type;
 use crate::python::syntax::{Node, Passing};
@@ -27,10 +29,9 @@ pub fn body<'a>(facts: &Facts<'a, '_>, handler: &Handler<'a, '_>) -> String {
     });
     let call = handler.call(request.as_deref().as_slice());
     let adjustment = match field {
-        "tools" if facts.has_untyped_schemas && facts.has_output_schemas => {
-            [TYPE_SCHEMAS, TYPE_OUTPUT_SCHEMAS].concat()
+        "tools" if may_list_untyped_schemas(facts, handler) => {
+            chosen(&[(true, TYPE_SCHEMAS), (facts.has_output_schemas, TYPE_OUTPUT_SCHEMAS)])
         }
-        "tools" if facts.has_untyped_schemas => TYPE_SCHEMAS.to_owned(),
         "resources" if facts.has_unparsed_uris => PARSE_URIS.to_owned(),
         _ => String::new(),
     };
@@ -58,6 +59,11 @@ pub fn body<'a>(facts: &Facts<'a, '_>, handler: &Handler<'a, '_>) -> String {
 pub fn is_plain<'a>(facts: &Facts<'a, '_>, handler: &Handler<'a, '_>) -> bool {
     let takes_nothing = request_parameter(facts, handler).is_none() && handler.context_keyword.is_none();
     takes_nothing && !may_return_result(facts, handler) && handler.returns_models(facts)
+}
+
+fn may_list_untyped_schemas<'a>(facts: &Facts<'a, '_>, handler: &Handler<'a, '_>) -> bool {
+    let are_typed = |tools: Vec<Node<'a>>| tools.into_iter().all(|tool| schemas::is_typed_tool(facts.model, tool));
+    facts.has_untyped_schemas && !handler.written_items().is_some_and(are_typed)
 }
 
 fn may_return_result<'a>(facts: &Facts<'a, '_>, handler: &Handler<'a, '_>) -> bool {
