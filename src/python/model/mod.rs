@@ -39,7 +39,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::manifest;
 use super::modules::Modules;
 use super::sdk::support_file::is_support_file;
-use super::style::Styles;
+use super::style::{Settings, Styles};
 use super::syntax::{File, Kind, Node};
 use crate::project::Project;
 pub use calls::{Edge, Link, Reach};
@@ -141,9 +141,13 @@ impl<'a> Model<'a> {
         self.by_path.get(path.as_os_str()).copied()
     }
 
+    pub fn style_at(&self, place: Node) -> Arc<Settings> {
+        self.styles.of(place.file.path())
+    }
+
     /// Does the project's ruff hold the code at this place to the rule of this code?
     pub fn is_linted_by(&self, place: Node, code: &str) -> bool {
-        self.styles.of(place.file.path()).lints.has(code)
+        self.style_at(place).lints.has(code)
     }
 
     /// Every node of one kind in the project.

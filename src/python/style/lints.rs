@@ -7,25 +7,38 @@ const ON_BY_DEFAULT: [&str; 4] = ["ASYNC2", "BLE001", "PLR1704", TYPE_PARAMETERS
 /// Asks for `def first[T](...)`, which Python reads from 3.12.
 const TYPE_PARAMETERS: &str = "UP047";
 
+/// The first release of ruff that lets a broad `except` pass if it logs the exception at any level.
+const ACCEPTS_ANY_LOG_LEVEL: (u32, u32) = (0, 16);
+
 #[derive(Default)]
 pub struct Lints {
+    /// A broad `except` that does not raise has to log the exception as an error.
+    pub wants_error_logs: bool,
     selected: Vec<String>,
     ignored: Vec<String>,
 }
 
 impl Lints {
     /// `list` gives the codes under one key of ruff's settings.
-    pub fn of(runs_ruff: bool, list: impl Fn(&str) -> Vec<String>, oldest_python: Option<PythonVersion>) -> Self {
-        let mut selected = list("select");
-        if runs_ruff && selected.is_empty() {
-            selected.extend(ON_BY_DEFAULT.map(str::to_owned));
-        }
-        selected.extend(list("extend-select"));
+    pub fn of(
+        runs_ruff: bool,
+        list: impl Fn(&str) -> Vec<String>,
+        oldest_python: Option<PythonVersion>,
+        pinned_ruff: impl FnOnce() -> Option<(u32, u32)>,
+    ) -> Self {
         let mut ignored = [list("ignore"), list("extend-ignore")].concat();
         if oldest_python.is_none_or(|version| version < PythonVersion::PY312) {
             ignored.push(TYPE_PARAMETERS.to_owned());
         }
-        Self { selected, ignored }
+        let selected = [list("select"), list("extend-select")].concat();
+        let mut lints = Self { selected, ignored, wants_error_logs: false };
+        // Those older releases do not have the rule on by default.
+        lints.wants_error_logs =
+            lints.has("BLE001") && pinned_ruff().is_some_and(|release| release < ACCEPTS_ANY_LOG_LEVEL);
+        if runs_ruff && list("select").is_empty() {
+            lints.selected.extend(ON_BY_DEFAULT.map(str::to_owned));
+        }
+        lints
     }
 
     /// As in ruff, the most exact entry decides.
@@ -53,7 +66,7 @@ mod tests {
             let codes = [("select", select), ("ignore", ignore)].into_iter().filter(|(name, _)| *name == key);
             codes.flat_map(|(_, codes)| codes).map(|&code| code.to_owned()).collect()
         };
-        Lints::of(true, list, Some(python))
+        Lints::of(true, list, Some(python), || None)
     }
 
     #[test]
@@ -67,6 +80,16 @@ mod tests {
         assert!(lints(&[], &[], PythonVersion::PY311).has("BLE001"));
         let selected = lints(&["A", "B"], &[], PythonVersion::PY311);
         assert!(!selected.has("BLE001") && !selected.has("ARG001") && selected.has("B904"));
+    }
+
+    #[test]
+    fn only_an_old_ruff_that_is_told_to_check_broad_excepts_wants_error_logs() {
+        let wants = |select: &str, release| {
+            let list = |key: &str| Vec::from_iter((key == "extend-select").then(|| select.to_owned()));
+            Lints::of(true, list, None, || release).wants_error_logs
+        };
+        assert!(wants("BLE", Some((0, 15))));
+        assert!(!wants("BLE", Some((0, 16))) && !wants("BLE", None) && !wants("B", Some((0, 15))));
     }
 
     #[test]

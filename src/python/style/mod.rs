@@ -1,6 +1,8 @@
 //! What a project tells ruff, black, isort and flake8 about how its code is written.
 
 mod lints;
+mod pinned;
+mod size;
 
 use std::cell::RefCell;
 use std::fs;
@@ -14,6 +16,7 @@ use toml_edit::{DocumentMut, Item};
 
 use crate::project::within_repository;
 pub use lints::Lints;
+pub use size::{SIZE_RULES, SizeRule};
 
 /// Ends a circle of ruff's `extend`.
 const MAX_EXTENDED_FILES: usize = 8;
@@ -40,6 +43,8 @@ pub struct Settings {
     pub target: Option<PythonVersion>,
     pub imports: ImportSettings,
     pub lints: Lints,
+    /// One for each of `SIZE_RULES`, where the project sets it.
+    pub size_limits: [Option<usize>; SIZE_RULES.len()],
 }
 
 #[derive(Default)]
@@ -58,11 +63,12 @@ impl Settings {
         let pyprojects =
             Vec::from_iter(within_repository(folder).filter_map(|folder| read(&folder.join("pyproject.toml"))));
         let of_ruff = |key: &str| ruff.iter().find_map(|table| lookup(table, key));
+        // The linter's settings may stand at the top too.
+        let of_lint = |key: &str| of_ruff(&format!("lint.{key}")).or_else(|| of_ruff(key));
         let of_pyproject = |key: &str| pyprojects.iter().find_map(|pyproject| lookup(pyproject, key));
         let is_set = |item: Option<&Item>| item.and_then(Item::as_bool) == Some(true);
         let is_isort_set = |key: &str| {
-            is_set(of_ruff(&format!("lint.isort.{key}")))
-                || is_set(of_ruff(&format!("isort.{key}")))
+            is_set(of_lint(&format!("isort.{key}")))
                 || is_set(of_pyproject(&format!("tool.isort.{}", key.replace('-', "_"))))
         };
 
@@ -84,13 +90,15 @@ impl Settings {
         let spaces = spaces.filter(|&count| count > 0);
         let [target, required] = [of_ruff("target-version"), of_pyproject("project.requires-python")]
             .map(|version| version.and_then(Item::as_str).and_then(oldest_python));
+        let oldest_python = target.into_iter().chain(required).min();
         let lists = |key: &str| {
-            let lists = [format!("lint.{key}"), key.to_owned()].into_iter().filter_map(|key| of_ruff(&key)?.as_array());
-            Vec::from_iter(lists.flatten().filter_map(|code| Some(code.as_str()?.to_owned())))
+            let codes = of_lint(key).and_then(Item::as_array).into_iter().flatten();
+            Vec::from_iter(codes.filter_map(|code| Some(code.as_str()?.to_owned())))
         };
         let runs_ruff = !ruff.is_empty() || within_repository(folder).any(names_ruff);
         Self {
-            lints: Lints::of(runs_ruff, lists, target.into_iter().chain(required).min()),
+            lints: Lints::of(runs_ruff, lists, oldest_python, || pinned::oldest_ruff(folder)),
+            size_limits: SIZE_RULES.map(|rule| of_lint(rule.key)?.as_integer()?.try_into().ok()),
             widths,
             quotes: ruff_quotes.or(black_quotes),
             indent_unit: if has_tabs { Some("\t".to_owned()) } else { spaces.map(|count| " ".repeat(count.into())) },

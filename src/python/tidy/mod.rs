@@ -8,6 +8,7 @@ mod document;
 mod format;
 mod import;
 mod import_blocks;
+mod noqa;
 #[cfg(test)]
 mod tests;
 mod unused_imports;
@@ -67,6 +68,7 @@ pub fn edits_of_generated(settings: &Settings, file: &File) -> Vec<Edit> {
 
 fn laid_out(modules: &Modules, settings: &Settings, old_file: &File, new_file: &File, lost: &[Lost]) -> String {
     let (old, mut new) = (Document::of(old_file), Document::of(new_file));
+    noqa::drop_needless(settings, old_file, new_file, &mut new);
     if !lost.is_empty() {
         let hunks = new.hunks_since(&old);
         comments::restore(lost, &mut new, &hunks);

@@ -127,3 +127,25 @@ fn directives_and_script_metadata_are_not_put_back() {
     let script = |version: u8| format!("# /// script\n# dependencies = ['mcp>={version}']\n# ///\nx = 1\n");
     assert_eq!(laid_out(&(script(1) + "y = 2  # type: ignore\n"), &script(2)), script(2));
 }
+
+#[test]
+fn a_noqa_for_the_size_of_a_function_goes_once_a_fix_has_made_it_small() {
+    let settings = "[tool.ruff.lint]\nselect = ['ALL']\npylint.max-statements = 2";
+    let function = |comment: &str, size| format!("def serve():{comment}\n{}", "    step()\n".repeat(size));
+    let after_fix = |settings, comment, [before, after]: [usize; 2]| {
+        laid_out_with(settings, &function(comment, before), &function(comment, after))
+    };
+    for (comment, left) in [
+        ("  # noqa: PLR0915", ""),
+        ("  # noqa: C901, PLR0915", "  # noqa: C901"),
+        ("  # type: ignore  # noqa:PLR0915", "  # type: ignore"),
+        ("  # noqa: PLR0915, D103  # one per method", "  # noqa: D103  # one per method"),
+        ("  # noqa: PLR0915 - one per method", "  # one per method"),
+    ] {
+        assert_eq!(after_fix(settings, comment, [3, 2]), function(left, 2));
+    }
+    let comment = "  # noqa: PLR0915";
+    assert_eq!(after_fix(settings, comment, [4, 3]), function(comment, 3), "still too large");
+    assert_eq!(after_fix(settings, comment, [2, 1]), function(comment, 1), "needless before the fix");
+    assert_eq!(after_fix(&settings.replace("ALL", "PL"), comment, [3, 2]), function(comment, 2), "nothing reports it");
+}

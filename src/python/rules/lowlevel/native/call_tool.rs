@@ -54,9 +54,11 @@ const INVALID_INPUT: &str = r#"except @{jsonschema}.ValidationError as error:
     text = f"Input validation error: {error.message}"
 "#;
 const FAILURE: &str = r#"except Exception as error:
-    @{logging}.getLogger(__name__).debug("A tool failed", exc_info=True)  # if BLE001
+    @{logging}.getLogger(__name__).$log  # if BLE001
     text = $text
 return $result(content=[@{mcp.types.TextContent}(text=text)], is_error=True)"#;
+const LOG_QUIETLY: &str = r#"debug("A tool failed", exc_info=True)"#;
+const LOG_AS_ERROR: &str = r#"exception("A tool failed")"#;
 
 /// The handler that lists this server's tools, if it is the only one and this one can see its function.
 pub fn listing_beside<'h, 'a, 'r>(
@@ -104,10 +106,12 @@ pub fn body<'a>(
         helpers.add(VALIDATE.replace("$validate", &name));
         attempt = attempt.replace("$validate", &name);
     }
+    let log =
+        if facts.model.style_at(registration.statement).lints.wants_error_logs { LOG_AS_ERROR } else { LOG_QUIETLY };
     let clauses = chosen(&[
         (facts.mentions("UrlElicitationRequiredError"), URL_ELICITATION),
         (checks_input && !has_helper, INVALID_INPUT),
-        (true, &FAILURE.replace("$text", &facts.error_text(helpers, registration))),
+        (true, &FAILURE.replace("$log", log).replace("$text", &facts.error_text(helpers, registration))),
     ]);
     Some(format!("arguments = params.arguments or {{}}\ntry:\n{}{clauses}", indented(&attempt, "    ")))
 }
@@ -120,7 +124,7 @@ fn result<'a>(facts: &Facts<'a, '_>, handler: &Handler<'a, '_>, checks_output: b
         return format!("return {call}");
     }
     // An annotation may leave out what some tool returns.
-    if facts.mentions("CallToolResult") {
+    if facts.mentions("CallToolResult") && handler.written_items().is_none() {
         shapes.insert(Shape::Result);
     }
     if shapes == [Shape::Items].into() && handler.returns_models(facts) && !checks_output {
