@@ -2,6 +2,7 @@
 //! It runs on the same SDK as the rest, so it must move with it.
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use rustc_hash::FxHashSet;
@@ -53,14 +54,17 @@ impl Search<'_> {
     /// What stands in the project's folders and was not read.
     fn beside_sources(&mut self, project: &Project) -> Vec<PathBuf> {
         let unreadable = project.unreadable.iter().map(|file| &file.problem.path);
-        let files: FxHashSet<&Path> = project.sources.keys().chain(unreadable).map(PathBuf::as_path).collect();
+        // Paths are quicker to hash by their bytes than by their parts.
+        let files: FxHashSet<&OsStr> = project.sources.keys().chain(unreadable).map(|path| path.as_os_str()).collect();
         let mut folders = FxHashSet::default();
         for file in &files {
-            let mut above = file.ancestors().skip(1);
-            while above.next().is_some_and(|folder| folder.starts_with(&self.root) && folders.insert(folder)) {}
+            let above = Path::new(file).ancestors().skip(1);
+            let is_new = |folder: &&Path| !folders.contains(folder.as_os_str()) && folder.starts_with(&self.root);
+            let new_folders = Vec::from_iter(above.take_while(is_new));
+            folders.extend(new_folders.into_iter().map(Path::as_os_str));
         }
-        let mut unread = Vec::from_iter(folders.iter().flat_map(|folder| entries(folder)));
-        unread.retain(|path| !files.contains(path.as_path()) && !folders.contains(path.as_path()));
+        let mut unread = Vec::from_iter(folders.iter().flat_map(|folder| entries(Path::new(folder))));
+        unread.retain(|path| !files.contains(path.as_os_str()) && !folders.contains(path.as_os_str()));
         unread.sort_unstable();
         unread.retain(|path| self.may_hold_code(path));
         unread

@@ -5,8 +5,11 @@ use std::path::Path;
 use crate::project::{lowercase_name, mentions_mcp};
 use crate::source::Source;
 
-const TEXT_EXTENSIONS: &str = "bazel bzl cfg cjs command conf desktop env envrc example fish gradle groovy hcl in ini iss \
-    j2 jinja jinja2 js just mjs nix nu pip plist psm1 rb sample service spec template tf tmpl tpl txt vbs xml";
+const TEXT_EXTENSIONS: &[&str] = &[
+    "bazel", "bzl", "cfg", "cjs", "command", "conf", "desktop", "env", "envrc", "example", "fish", "gradle", "groovy",
+    "hcl", "in", "ini", "iss", "j2", "jinja", "jinja2", "js", "just", "mjs", "nix", "nu", "pip", "plist", "psm1", "rb",
+    "sample", "service", "spec", "template", "tf", "tmpl", "tpl", "txt", "vbs", "xml",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -83,18 +86,18 @@ impl Kind {
     pub fn by_extension(path: &Path) -> Option<Self> {
         let name = lowercase_name(path);
         let extension = name.rsplit_once('.').map_or("", |(_, extension)| extension);
-        Some(match extension {
+        let kind = match extension {
             _ if name.starts_with("mcp-migrate") || name.contains("-lock.") => return None,
-            _ if is_build_metadata(path) => return None,
             // It is TypeScript's to edit.
             _ if name == "package.json" => Self::Text,
             "json" | "jsonc" | "yml" | "yaml" | "toml" => Self::Data,
             "md" | "mdx" | "rst" | "adoc" | "ipynb" => Self::Document,
             _ if name.starts_with("readme") || name.starts_with("llms") => Self::Document,
-            _ if name.starts_with(".env") || TEXT_EXTENSIONS.split(' ').any(|known| known == extension) => Self::Text,
+            _ if name.starts_with(".env") || TEXT_EXTENSIONS.contains(&extension) => Self::Text,
             "" => Self::Text,
             _ => return None,
-        })
+        };
+        (!is_build_metadata(path)).then_some(kind)
     }
 }
 

@@ -186,7 +186,7 @@ fn gather(discovery: &Discovery, outcomes: Vec<(&'static dyn Language, Outcome)>
 }
 
 fn order(finding: &Finding) -> impl Ord {
-    (finding.location.source.path(), finding.location.range.start, finding.rule)
+    (finding.location.source.path_order(), finding.location.range.start, finding.rule)
 }
 
 fn has_fatal_warning(findings: &[Finding], control: &Control) -> Result<bool, Problem> {

@@ -162,7 +162,7 @@ pub fn change(root: &Path, by_language: Vec<(&str, OpenErrors)>) -> Result<Optio
         None
     } else {
         let stored = Stored { version: VERSION, open: Vec::from_iter(open) };
-        let text = toml_edit::ser::to_string_pretty(&stored).map_err(|error| Problem::new(&path, error))?;
+        let text = toml::to_string_pretty(&stored).map_err(|error| Problem::new(&path, error))?;
         Some(format!("{HEADER}{text}").into_bytes())
     };
     Ok(Some(Change { root: root.to_owned(), path, before, after }))
@@ -175,16 +175,16 @@ fn read_file(root: &Path) -> Result<(Option<Vec<u8>>, Stored), Problem> {
         return Ok((None, Stored::default()));
     };
     let source = Source::decode(path, bytes.clone())?;
-    let damaged = |error: toml_edit::de::Error| {
+    let damaged = |error: toml::de::Error| {
         let offset = source.text().floor_char_boundary(error.span().map_or(0, |span| span.start));
         Problem::at(&source, offset, format!("{}; restore this file from version control", error.message()))
     };
-    let Versioned { version } = toml_edit::de::from_str(source.text()).map_err(damaged)?;
+    let Versioned { version } = toml::from_str(source.text()).map_err(damaged)?;
     if version != VERSION {
         let message = format!("this file has format version {version}, and this release reads version {VERSION}");
         return Err(Problem::new(source.path(), message));
     }
-    Ok((Some(bytes), toml_edit::de::from_str(source.text()).map_err(damaged)?))
+    Ok((Some(bytes), toml::from_str(source.text()).map_err(damaged)?))
 }
 
 #[derive(Deserialize)]

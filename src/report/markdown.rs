@@ -95,7 +95,7 @@ const TESTS: [&str; 2] = [
 ];
 
 fn steps() -> Vec<Step> {
-    let plan: Plan = toml_edit::de::from_str(include_str!("../../rules/plan.toml")).expect("a test reads the plan");
+    let plan: Plan = toml::from_str(include_str!("../../rules/plan.toml")).expect("a test reads the plan");
     plan.step
 }
 

@@ -17,7 +17,7 @@ pub static STRUCTS: LazyLock<FxHashMap<String, Struct>> =
 pub static STD: LazyLock<Std> = LazyLock::new(|| table(include_str!("../../rules/rust/std.toml")));
 
 fn table<T: DeserializeOwned>(text: &str) -> T {
-    toml_edit::de::from_str(text).expect("the tables in rules/rust are well-formed")
+    toml::from_str(text).expect("the tables in rules/rust are well-formed")
 }
 
 /// The type of the field `meta` of one of rmcp's types.

@@ -13,6 +13,7 @@ mod tests;
 pub mod toml;
 pub mod yaml;
 
+use std::ffi::OsStr;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
@@ -25,6 +26,7 @@ pub use problem::Problem;
 #[derive(Debug)]
 pub struct Source {
     path: PathBuf,
+    path_order: Box<[u8]>,
     text: String,
     encoding: Encoding,
     dialect: Dialect,
@@ -70,11 +72,18 @@ impl Source {
             }
         }
         let text = if other_ends.is_empty() { raw } else { text + &raw[done..] };
-        Self { path, text, encoding, dialect, is_file: false, other_ends, line_starts: OnceLock::new() }
+        let parts = path.iter().map(OsStr::as_encoded_bytes);
+        let path_order = Vec::from_iter(parts).join(&0).into();
+        Self { path, path_order, text, encoding, dialect, is_file: false, other_ends, line_starts: OnceLock::new() }
     }
 
     pub fn path(&self) -> &Path {
         &self.path
+    }
+
+    /// Sorts as the path does, and is much quicker to compare.
+    pub fn path_order(&self) -> &[u8] {
+        &self.path_order
     }
 
     /// Was the text read from one of the user's files, and not made by this program?

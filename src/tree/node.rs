@@ -144,7 +144,7 @@ impl<File: Tree> Ord for Node<'_, File> {
         if std::ptr::eq(self.file, other.file) {
             self.index.cmp(&other.index)
         } else {
-            self.file.source().path().cmp(other.file.source().path())
+            self.file.source().path_order().cmp(other.file.source().path_order())
         }
     }
 }

@@ -16,7 +16,7 @@ pub struct Libraries {
 pub struct Names(Vec<String>);
 
 pub static LIBRARIES: LazyLock<Libraries> = LazyLock::new(|| {
-    toml_edit::de::from_str(include_str!("../../rules/typescript/libraries.toml")).expect("libraries.toml is valid")
+    toml::from_str(include_str!("../../rules/typescript/libraries.toml")).expect("libraries.toml is valid")
 });
 
 impl Names {

@@ -44,9 +44,8 @@ struct Removed {
     advice: String,
 }
 
-static NAMES: LazyLock<Names> = LazyLock::new(|| {
-    toml_edit::de::from_str(include_str!("../../rules/typescript/names.toml")).expect("names.toml is valid")
-});
+static NAMES: LazyLock<Names> =
+    LazyLock::new(|| toml::from_str(include_str!("../../rules/typescript/names.toml")).expect("names.toml is valid"));
 
 /// The package of a module such as `@scope/name/file.js`.
 pub fn package_of(module: &str) -> &str {

@@ -34,7 +34,7 @@ fn resolves(requirements: [&str; 2]) -> bool {
 
 fn rows(name: &str) -> Vec<Value> {
     let text = std::fs::read_to_string(common::repository().join("rules/requirements/packages.toml")).unwrap();
-    toml_edit::de::from_str::<Value>(&text).unwrap()[name].as_array().unwrap().clone()
+    toml::from_str::<Value>(&text).unwrap()[name].as_array().unwrap().clone()
 }
 
 #[test]

@@ -141,7 +141,7 @@ impl Surface {
 
 fn table(name: &str) -> Value {
     let text = std::fs::read_to_string(repository().join(format!("rules/python/{name}.toml"))).unwrap();
-    toml_edit::de::from_str(&text).unwrap()
+    toml::from_str(&text).unwrap()
 }
 
 fn keys(object: &Value) -> impl Iterator<Item = &str> {

@@ -4,6 +4,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
+use memchr::memmem::Finder;
 use rayon::prelude::*;
 
 use crate::finding::{Location, Problem};
@@ -27,11 +28,9 @@ impl Files<'_> {
     /// The first import of `module` in the first wanted file that has one.
     pub fn import_of(self, module: &str, is_wanted: impl Fn(&Path) -> bool) -> Option<Location> {
         let top = module.split('.').next().unwrap_or(module);
-        let sources = Vec::from_iter(self.project.sources.values());
-        let likely: Vec<_> = sources.into_par_iter().filter(|source| may_import(source, top)).collect();
-        let is_importer = |source: &&Arc<Source>| {
-            is_python_source(source) && is_wanted(source.path()) && !self.is_shadowed(source.path(), top)
-        };
+        let (sources, finder) = (Vec::from_iter(self.project.sources.values()), Finder::new(top));
+        let likely: Vec<_> = sources.into_par_iter().filter(|source| may_import(source, &finder)).collect();
+        let is_importer = |source: &&Arc<Source>| is_wanted(source.path()) && !self.is_shadowed(source.path(), top);
         likely.into_iter().filter(is_importer).find_map(|source| first_import(&*(self.parse)(source).ok()?, module))
     }
 
@@ -43,12 +42,15 @@ impl Files<'_> {
 }
 
 /// A quick look at the text, which saves parsing most files.
-fn may_import(source: &Source, module: &str) -> bool {
+fn may_import(source: &Source, module: &Finder) -> bool {
     let text = source.text();
-    memchr::memmem::find_iter(text.as_bytes(), module).any(|at| {
-        let before = text[source.line_at(at).start..at].trim_end();
-        before.ends_with("from") || before.ends_with("import") || (before.ends_with(',') && before.contains("import"))
-    })
+    is_python_source(source)
+        && module.find_iter(text.as_bytes()).any(|at| {
+            let before = text[source.line_at(at).start..at].trim_end();
+            before.ends_with("from")
+                || before.ends_with("import")
+                || (before.ends_with(',') && before.contains("import"))
+        })
 }
 
 fn first_import(file: &File, module: &str) -> Option<Location> {

@@ -17,7 +17,7 @@ impl<'a> Model<'a> {
         if import.is(Kind::Import) {
             return self.module_named(alias, alias.name()).path().map(str::to_owned);
         }
-        Some(format!("{}.{}", self.imported_module(import)?.path()?, alias.name()))
+        Some([self.imported_module(import)?.path()?, alias.name()].join("."))
     }
 
     /// The `try` and `if` statements that import from one generation in one branch, and not in another that

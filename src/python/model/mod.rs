@@ -85,6 +85,7 @@ pub struct Model<'a> {
     edges: Memo<Node<'a>, &'a [Edge<'a>]>,
     /// By the name of the type.
     constructions: OnceCell<FxHashMap<&'a str, Vec<Node<'a>>>>,
+    accesses_by_string: OnceCell<Vec<Access<'a>>>,
     handlers: OnceCell<handlers::Registered<'a>>,
     servings: OnceCell<Vec<Serving<'a>>>,
     method_names: OnceCell<rustc_hash::FxHashSet<&'a str>>,
@@ -130,6 +131,7 @@ impl<'a> Model<'a> {
             subclasses: Memo::default(),
             edges: Memo::default(),
             constructions: OnceCell::new(),
+            accesses_by_string: OnceCell::new(),
             handlers: OnceCell::new(),
             servings: OnceCell::new(),
             method_names: OnceCell::new(),

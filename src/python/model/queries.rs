@@ -52,14 +52,20 @@ fn written_name(call: Node) -> Option<Node> {
 impl<'a> Model<'a> {
     /// Every use of an attribute in the project.
     pub fn accesses(&self) -> impl Iterator<Item = Access<'a>> {
-        self.all(Kind::Attribute).chain(self.all(Kind::Call)).filter_map(Access::of)
+        self.all(Kind::Attribute).filter_map(Access::of).chain(self.accesses_by_string().iter().copied())
     }
 
     /// The uses of one attribute, on any object.
     pub fn accesses_named(&self, name: &str) -> impl Iterator<Item = Access<'a>> {
-        let by_string = ["getattr", "hasattr", "setattr", "delattr", "object"].into_iter();
-        let calls = by_string.flat_map(|function| self.named(function)).filter_map(Node::call);
-        self.named(name).chain(calls).filter_map(Access::of).filter(move |access| access.name == name)
+        let by_string = self.accesses_by_string().iter().copied().filter(move |access| access.name == name);
+        self.named(name).filter_map(Access::of).chain(by_string)
+    }
+
+    fn accesses_by_string(&self) -> &[Access<'a>] {
+        self.accesses_by_string.get_or_init(|| {
+            let functions = ["getattr", "hasattr", "setattr", "delattr", "object"].into_iter();
+            functions.flat_map(|function| self.named(function)).filter_map(Node::call).filter_map(Access::of).collect()
+        })
     }
 
     /// The uses of one attribute on objects of one type.

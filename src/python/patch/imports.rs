@@ -71,8 +71,9 @@ impl<'a> Patch<'a, '_> {
     /// Puts an import statement where it runs before `at`. One of the SDK goes beside another, which may be lazy or
     /// guarded on purpose.
     pub fn add_import(&mut self, at: Node<'a>, module: &str, line: &str) {
-        let statements = at.file.all(Kind::Alias).map(Node::parent);
-        let usable: Vec<_> = statements.filter(|&import| has_run(import, at) && own_lines(import).is_some()).collect();
+        let mut usable = Vec::from_iter(at.file.all(Kind::Alias).map(Node::parent));
+        usable.dedup();
+        usable.retain(|&import| has_run(import, at) && own_lines(import).is_some());
         let is_sdk = |import: &&Node| sdk::is_sdk_path(module_of(**import));
         let first_code = at.file.root().body().find(|statement| !is_import(*statement) && !statement.is_docstring());
         let is_leading =
@@ -120,14 +121,16 @@ pub fn import_line(module: &str, name: &str, local: &str) -> String {
 
 /// The same SDK class is often imported from another module, or from the one that it is about to leave.
 fn is_same(imported: &str, path: &str) -> bool {
+    if imported.rsplit('.').next() != path.rsplit('.').next() {
+        return false;
+    }
     let moved = match renames::change(imported) {
         Some(renames::Change::Moved(moved)) => moved,
         Some(_) => return false,
         None => imported.to_owned(),
     };
-    let keeps_name = imported.rsplit('.').next() == path.rsplit('.').next();
     let are_sdk = [&*moved, path].iter().all(|path| sdk::is_sdk_path(path) && !sdk::is_within(path, sdk::SUPPORT));
-    keeps_name && (moved == path || are_sdk && sdk::type_of(&moved) == sdk::type_of(path))
+    moved == path || are_sdk && sdk::type_of(&moved) == sdk::type_of(path)
 }
 
 /// Has this import statement always run by the time `at` does?

@@ -78,7 +78,7 @@ pub fn read_tables_ahead() {
 }
 
 pub fn table<T: serde::de::DeserializeOwned>(text: &str) -> T {
-    toml_edit::de::from_str(text).expect("the embedded tables are tested")
+    toml::from_str(text).expect("the embedded tables are tested")
 }
 
 /// Is `path` the module `parent`, or something in it?
@@ -217,7 +217,7 @@ mod tests {
     #[test]
     fn a_misspelled_type_in_a_table_is_refused() {
         for text in ["Tol = { name = '' }", "Tool = { icons = '[Ikon]' }"] {
-            let error = toml_edit::de::from_str::<ByType<ByName<Gives>>>(text).err().unwrap();
+            let error = toml::from_str::<ByType<ByName<Gives>>>(text).err().unwrap();
             assert!(error.to_string().contains("is no variant of `Type`"), "{error}");
         }
     }

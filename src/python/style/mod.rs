@@ -59,9 +59,10 @@ pub struct ImportSettings {
 impl Settings {
     /// For the files in a folder. A file that cannot be read sets nothing: the layout then follows the code.
     fn of(folder: &Path) -> Self {
-        let ruff = within_repository(folder).find_map(ruff_tables).unwrap_or_default();
-        let pyprojects =
-            Vec::from_iter(within_repository(folder).filter_map(|folder| read(&folder.join("pyproject.toml"))));
+        let folders = Vec::from_iter(within_repository(folder));
+        let upwards = || folders.iter().copied();
+        let ruff = upwards().find_map(ruff_tables).unwrap_or_default();
+        let pyprojects = Vec::from_iter(upwards().filter_map(|folder| read(&folder.join("pyproject.toml"))));
         let of_ruff = |key: &str| ruff.iter().find_map(|table| lookup(table, key));
         // The linter's settings may stand at the top too.
         let of_lint = |key: &str| of_ruff(&format!("lint.{key}")).or_else(|| of_ruff(key));
@@ -77,7 +78,7 @@ impl Settings {
         let mut widths = Vec::from_iter(lengths.filter_map(|length| u16::try_from(length).ok()));
         if widths.is_empty() {
             // flake8 is often given more room than the formatter, so its limit only counts if it is tighter.
-            widths.extend(within_repository(folder).find_map(flake8_width).filter(|&width| width < 88));
+            widths.extend(upwards().find_map(flake8_width).filter(|&width| width < 88));
         }
         widths.retain(|&width| width > 0);
         widths.sort_unstable();
@@ -95,7 +96,7 @@ impl Settings {
             let codes = of_lint(key).and_then(Item::as_array).into_iter().flatten();
             Vec::from_iter(codes.filter_map(|code| Some(code.as_str()?.to_owned())))
         };
-        let runs_ruff = !ruff.is_empty() || within_repository(folder).any(names_ruff);
+        let runs_ruff = !ruff.is_empty() || upwards().any(names_ruff);
         Self {
             lints: Lints::of(runs_ruff, lists, oldest_python, || pinned::oldest_ruff(folder)),
             size_limits: SIZE_RULES.map(|rule| of_lint(rule.key)?.as_integer()?.try_into().ok()),

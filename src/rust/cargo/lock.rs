@@ -37,7 +37,7 @@ pub fn read(source: &Source) -> Result<Vec<Locked>, Problem> {
         let message = format!("not a valid lock file: {cause}; restore it, or run `cargo generate-lockfile`");
         Problem::at(source, source.text().floor_char_boundary(offset), message)
     };
-    let file: LockFile = toml_edit::de::from_str(source.text())
+    let file: LockFile = toml::from_str(source.text())
         .map_err(|error| damaged(error.span().unwrap_or_default().start, error.message()))?;
     let any_rmcp = file.package.iter().find(|entry| entry.name == "rmcp");
     let mut locked = Vec::new();

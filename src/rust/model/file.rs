@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use crate::rust::syntax::{File, Node, is_word_part};
+use crate::rust::syntax::{File, Node};
 use crate::tree::LazyTree;
 
 pub type LazyFile = LazyTree<File>;
@@ -17,7 +17,8 @@ impl LazyFile {
         memchr::memmem::find(self.source.text().as_bytes(), text.as_bytes()).is_some()
     }
 
-    pub fn mentions_any(&self, vocabulary: &FxHashSet<&str>) -> bool {
-        self.source.text().split(|letter| !is_word_part(letter)).any(|word| word.len() > 2 && vocabulary.contains(word))
+    pub fn mentions_any(&self, vocabulary: &FxHashSet<&[u8]>) -> bool {
+        let is_separator = |byte: &u8| byte.is_ascii() && !byte.is_ascii_alphanumeric() && *byte != b'_';
+        self.source.text().as_bytes().split(is_separator).any(|word| word.len() > 2 && vocabulary.contains(word))
     }
 }

@@ -53,8 +53,9 @@ impl<'a> Model<'a> {
         let mut known_words = 0;
         while known_words < vocabulary.len() {
             known_words = vocabulary.len();
+            let words = vocabulary.iter().map(|word| word.as_bytes()).collect();
             let chosen: Vec<&LazyFile>;
-            (chosen, unread) = unread.into_par_iter().partition(|file| file.mentions_any(&vocabulary));
+            (chosen, unread) = unread.into_par_iter().partition(|file| file.mentions_any(&words));
             self.chosen.extend(chosen.iter().map(|file| file.source.path()));
             self.roots.par_extend(chosen.into_par_iter().filter_map(LazyFile::root));
             self.renamed_crates = self.roots.iter().flat_map(|root| root.children_of(EXTERN_CRATE)).collect();

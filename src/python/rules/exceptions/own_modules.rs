@@ -1,9 +1,11 @@
 //! The names under which the project's modules run, so that a server can tell their exceptions from a library's.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsStr;
 use std::path::Path;
 
 use ruff_python_stdlib::identifiers::is_identifier;
+use rustc_hash::FxHashMap;
 
 use crate::python::model::Model;
 use crate::python::sdk::Type;
@@ -25,20 +27,20 @@ impl<'a> OwnModules<'a> {
     pub fn of(model: &Model<'a>) -> Self {
         let files = model.files.iter().copied().filter(|file| !model.is_test(file.root()));
         // Each imported file, with the first part of the absolute names under which it is imported.
-        let mut imported = Names::new();
+        let mut imported: FxHashMap<&OsStr, BTreeSet<&str>> = FxHashMap::default();
         for alias in files.clone().flat_map(|file| file.all(Kind::Alias)) {
             let module = alias.parent().only(Kind::ImportFrom).unwrap_or(alias).name();
             let first_part = module.split('.').next().filter(|_| alias.parent().level() == 0);
             for path in model.modules.loaded_by(alias) {
-                imported.entry(path).or_default().extend(first_part);
+                imported.entry(path.as_os_str()).or_default().extend(first_part);
             }
         }
-        let names_of = |file: &'a File| (file.path(), top_names(model, file, imported.get(file.path())));
+        let names_of = |file: &'a File| (file.path(), top_names(model, file, imported.get(file.path().as_os_str())));
         let mut shared: Names = files.filter(|file| has_raise(file)).map(names_of).collect();
         let has_any_raise = !shared.is_empty();
         let mut importing_scripts = Names::new();
         let servers = [Type::Server, Type::MCPServer].into_iter().flat_map(|of| model.constructions(of));
-        for script in servers.map(|call| call.file).filter(|file| !imported.contains_key(file.path())) {
+        for script in servers.map(|call| call.file).filter(|file| !imported.contains_key(file.path().as_os_str())) {
             let is_in_package = script.path().parent().is_some_and(|folder| model.modules.is_package(folder));
             if !is_in_package && let Some(names) = shared.remove(script.path()) {
                 for path in model.modules.imported_by(script) {

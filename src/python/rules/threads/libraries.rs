@@ -58,7 +58,7 @@ pub struct Paths(FxHashSet<String>);
 
 impl Paths {
     pub fn covers(&self, path: &str) -> bool {
-        let parents = path.match_indices('.').map(|(dot, _)| &path[..dot]);
+        let parents = (0..path.len()).filter(|&at| path.as_bytes()[at] == b'.').map(|dot| &path[..dot]);
         parents.chain([path]).any(|candidate| self.0.contains(candidate))
     }
 }

@@ -17,5 +17,5 @@ pub struct Known {
 }
 
 pub static KNOWN: LazyLock<Known> = LazyLock::new(|| {
-    toml_edit::de::from_str(include_str!("../../../../rules/typescript/protocol.toml")).expect("protocol.toml is valid")
+    toml::from_str(include_str!("../../../../rules/typescript/protocol.toml")).expect("protocol.toml is valid")
 });
