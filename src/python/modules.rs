@@ -122,11 +122,16 @@ impl<'a> Modules<'a> {
         }
         let (top, rest) = dotted.split_once('.').unwrap_or((dotted, ""));
         self.names.get(OsStr::new(top))?;
-        self.tops(importer, top).into_iter().find_map(|start| self.below(start, rest))
+        self.find_in_tops(importer, top, |start| self.below(start, rest))
     }
 
-    /// What the first name of an absolute import may be, likeliest first.
-    fn tops(&self, importer: &Path, name: &str) -> Vec<Place<'a>> {
+    /// Tries what the first name of an absolute import may be, likeliest first.
+    fn find_in_tops(
+        &self,
+        importer: &Path,
+        name: &str,
+        find: impl Fn(Place<'a>) -> Option<Place<'a>>,
+    ) -> Option<Place<'a>> {
         let folder = importer.parent().unwrap_or(self.root);
         let is_other_file = |place: &Place| place.file != Some(importer) || place.folder.is_some();
         let beside = self.child(folder, name).filter(is_other_file);
@@ -136,10 +141,10 @@ impl<'a> Modules<'a> {
                 Some(folder) => self.child(folder, "shared").is_some() && self.child(folder, "client").is_some(),
                 None => !self.is_package(folder),
             };
-            return beside.into_iter().chain(self.child(self.root, name)).filter(shadows).collect();
+            return beside.into_iter().chain(self.child(self.root, name)).filter(shadows).find_map(find);
         }
         if ruff_python_stdlib::sys::is_known_standard_library(10, name) {
-            return Vec::from_iter(beside.filter(|place| place.file.is_some() && !self.is_package(folder)));
+            return find(beside.filter(|place| place.file.is_some() && !self.is_package(folder))?);
         }
         let mut holders = self.holders.get(OsStr::new(name)).cloned().unwrap_or_default();
         let shared = |holder: &Path| holder.iter().zip(folder).take_while(|(ours, theirs)| ours == theirs).count();
@@ -150,7 +155,7 @@ impl<'a> Modules<'a> {
         let above = folder.ancestors().take_while(|outer| outer.starts_with(self.root));
         let source_folder = self.child(self.root, "src").and_then(|place| place.folder);
         let on_path = above.chain(source_folder);
-        found.chain(on_path.filter_map(|outer| self.child(outer, name))).filter(is_other_file).collect()
+        found.chain(on_path.filter_map(|outer| self.child(outer, name))).filter(is_other_file).find_map(find)
     }
 
     /// The project's files that running an import statement's alias loads, outermost first.
@@ -179,8 +184,8 @@ impl<'a> Modules<'a> {
     }
 
     /// Every file of the project that `file` may load: by a statement, or by a name given to `import_module`.
-    pub fn imported_by(&self, file: &File) -> FxHashSet<&'a Path> {
-        let mut files: FxHashSet<_> = file.all(Kind::Alias).flat_map(|alias| self.loaded_by(alias)).collect();
+    pub fn imported_by(&self, file: &File) -> Vec<&'a Path> {
+        let mut files: Vec<_> = file.all(Kind::Alias).flat_map(|alias| self.loaded_by(alias)).collect();
         if let Some(folder) = file.path().parent().and_then(|folder| self.folder(folder)) {
             files.extend(folder.file.into_iter().chain(self.packages_above(folder)));
         }
@@ -195,6 +200,8 @@ impl<'a> Modules<'a> {
             let is_below = |path: &&Path| file.path().parent().is_some_and(|folder| path.starts_with(folder));
             files.extend(self.stems.values().copied().filter(is_below));
         }
+        files.sort_unstable_by_key(|path| path.as_os_str());
+        files.dedup_by_key(|path| path.as_os_str());
         files
     }
 }

@@ -27,6 +27,7 @@ impl<'a> Node<'a> {
     }
 
     /// The identifier of a name, attribute, definition, parameter, keyword, alias or `from` module; else empty.
+    #[inline]
     pub fn name(self) -> &'a str {
         let Entry { kind, name, .. } = *self.entry();
         if name.is_empty() || matches!(kind, Kind::Call | Kind::String) { "" } else { &self.file.text()[name] }
@@ -60,7 +61,7 @@ impl<'a> Node<'a> {
     /// For a function, what its own body runs.
     pub fn executed(self) -> impl Iterator<Item = Self> + Clone {
         let owner = if self.kind().is_function() { self } else { self.owner() };
-        self.descendants().filter(move |node| node.owner() == owner)
+        self.descendants().filter(move |node| node.entry().scope == owner.index || node.owner() == owner)
     }
 
     /// The module, class, function, lambda or comprehension in which this node is evaluated.

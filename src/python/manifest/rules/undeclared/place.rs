@@ -38,6 +38,8 @@ impl<'a> Place<'a> {
         installs_it: impl Fn(&Requirement) -> bool,
     ) -> Option<Self> {
         let manifests = context.manifests;
+        // Most modules are imported nowhere, which one search shows.
+        context.files.import_of(module, |_| true)?;
         let first_import = |in_tests: bool| {
             let is_wanted = |path: &Path| importers::is_test(context.files.project, path) == in_tests;
             context.files.import_of(module, |path| runs_on(manifests, path, list) && is_wanted(path))
