@@ -100,13 +100,13 @@ impl Redacted<'_> {
 }
 
 fn strings_and_comments(source: &Source) -> Option<Vec<Range<usize>>> {
-    let outline = languages::outline(source)?;
+    let literals = source.literals.get().cloned().or_else(|| Some(languages::outline(source)?.into_literals()))?;
     let without_opener = |comment: Range<usize>| {
         let body = source.text()[comment.clone()].trim_start_matches(['#', '/', '*', '!']);
         comment.end - body.len()..comment.end
     };
-    let mut values = outline.strings;
-    values.extend(outline.comments.into_iter().map(|comment| without_opener(comment.range)));
+    let mut values = literals.strings;
+    values.extend(literals.comments.into_iter().map(without_opener));
     values.sort_unstable_by_key(|value| value.start);
     Some(values)
 }

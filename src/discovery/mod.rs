@@ -33,6 +33,7 @@ pub struct Discovery {
     members: BTreeMap<Home, Members>,
     /// Files that a project gets if their text concerns it.
     texts: BTreeSet<PathBuf>,
+    roots: Roots,
 }
 
 /// What tells one project from another.
@@ -51,7 +52,7 @@ struct Members {
 
 impl Home {
     /// `fallback` is the root of a file that has no manifest above it.
-    fn of(file: &Path, language: &dyn Language, fallback: &Path, roots: &mut Roots) -> Self {
+    fn of(file: &Path, language: &dyn Language, fallback: &Path, roots: &Roots) -> Self {
         let root = roots.of(file.parent().unwrap_or(fallback), language);
         let has_manifest = root.is_some();
         Self { root: root.unwrap_or_else(|| fallback.to_owned()), language: language.name(), has_manifest }
@@ -66,12 +67,12 @@ pub fn discover(paths: &[PathBuf], excludes: Excludes) -> Result<Discovery, Prob
         skipped: Vec::new(),
         members: BTreeMap::new(),
         texts: BTreeSet::new(),
+        roots: Roots::default(),
     };
-    let mut roots = Roots::default();
     for path in named.iter() {
-        discovery.add_named(path, &mut roots, excludes)?;
+        discovery.add_named(path, excludes)?;
     }
-    discovery.add_rest_of_projects(&mut roots, excludes)?;
+    discovery.add_rest_of_projects(excludes)?;
     Ok(discovery)
 }
 
@@ -120,33 +121,25 @@ impl Discovery {
                 // A file that a manifest links to is read, and fixed, under the manifest's name.
                 let linked = BTreeSet::from_iter(files.values().flatten());
                 let in_project = self.texts.range(home.root.clone()..).take_while(|path| path.starts_with(&home.root));
-                texts::add_relevant(
-                    &mut project,
-                    *language,
-                    in_project.filter(|path| !linked.contains(path)),
-                    excludes,
-                );
+                let candidates = in_project.filter(|path| !linked.contains(path));
+                texts::add_relevant(&mut project, *language, candidates, &self.roots, excludes);
             }
             (*language, project)
         })
     }
 
-    fn add_named(&mut self, path: &Path, roots: &mut Roots, excludes: Excludes) -> Result<(), Problem> {
+    fn add_named(&mut self, path: &Path, excludes: Excludes) -> Result<(), Problem> {
         let folder = if path.is_dir() { path } else { path.parent().unwrap_or(path) };
         if path != folder && languages::claiming(path).is_none() {
             let reason = "not a source file, manifest or launch file that is known by its name";
             self.skipped.push(Problem::new(path, reason));
         }
-        let mut launch_files = Vec::new();
-        for found in walk(path, None, excludes)? {
-            self.texts.extend(found.as_text());
+        let (all_found, mut files) = (walk(path, None, excludes)?, Vec::new());
+        self.texts.par_extend(all_found.par_iter().filter_map(Found::as_text));
+        for found in all_found {
             match found {
                 Found::Text(_) => {}
-                Found::File(file, language, target) => {
-                    launch_files.extend(launch::is_launch_file(&file).then(|| (file.clone(), target.clone())));
-                    let members = self.members.entry(Home::of(&file, language, folder, roots));
-                    members.or_insert_with(|| Members { language, files: BTreeMap::new() }).files.insert(file, target);
-                }
+                Found::File(file, language, target) => files.push((file, language, target)),
                 Found::FolderLink(_, target) if is_under(&target, &self.named) => {}
                 Found::FolderLink(link, _) => {
                     self.skipped.push(Problem::new(link, "a link to a folder elsewhere; name it to have it checked"));
@@ -154,10 +147,17 @@ impl Discovery {
                 Found::Unlisted(problem) => self.problems.push(problem),
             }
         }
+        let homes = files.par_iter().map(|(file, language, _)| Home::of(file, *language, folder, &self.roots));
+        let mut launch_files = Vec::new();
+        for (home, (file, language, target)) in homes.collect::<Vec<_>>().into_iter().zip(files) {
+            launch_files.extend(launch::is_launch_file(&file).then(|| (file.clone(), target.clone())));
+            let members = self.members.entry(home).or_insert_with(|| Members { language, files: BTreeMap::new() });
+            members.files.insert(file, target);
+        }
         // One Dockerfile or workflow may build projects of several languages.
         for (file, target) in launch_files {
             for &language in languages::ALL {
-                if let Some(members) = self.members.get_mut(&Home::of(&file, language, folder, roots)) {
+                if let Some(members) = self.members.get_mut(&Home::of(&file, language, folder, &self.roots)) {
                     members.files.insert(file.clone(), target.clone());
                 }
             }
@@ -166,13 +166,13 @@ impl Discovery {
     }
 
     /// A project is read whole, even if only a part of it was named.
-    fn add_rest_of_projects(&mut self, roots: &mut Roots, excludes: Excludes) -> Result<(), Problem> {
+    fn add_rest_of_projects(&mut self, excludes: Excludes) -> Result<(), Problem> {
         for (home, members) in self.members.iter_mut().filter(|(home, _)| !is_under(&home.root, &self.named)) {
             for found in walk(&home.root, (!home.has_manifest).then_some(NEIGHBOUR_DEPTH), excludes)? {
                 self.texts.extend(found.as_text());
                 if let Found::File(file, language, target) = found
                     && (language.name() == home.language || launch::is_launch_file(&file))
-                    && Home::of(&file, members.language, &home.root, roots) == *home
+                    && Home::of(&file, members.language, &home.root, &self.roots) == *home
                 {
                     members.files.insert(file, target);
                 }

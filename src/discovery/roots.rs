@@ -1,6 +1,8 @@
 //! Which project a file belongs to.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::{Mutex, PoisonError};
 
 use rustc_hash::FxHashMap;
 
@@ -8,17 +10,20 @@ use crate::language::Language;
 use crate::project::within_repository;
 
 #[derive(Default)]
-pub struct Roots(FxHashMap<(PathBuf, &'static str), Option<PathBuf>>);
+pub struct Roots(Mutex<Known>);
+
+type Known = FxHashMap<(OsString, &'static str), Option<PathBuf>>;
 
 impl Roots {
     /// The root that the nearest manifest gives, at or above `folder` and within its repository.
-    pub fn of(&mut self, folder: &Path, language: &dyn Language) -> Option<PathBuf> {
-        let key = (folder.to_owned(), language.name());
-        if let Some(known) = self.0.get(&key) {
-            return known.clone();
+    pub fn of(&self, folder: &Path, language: &dyn Language) -> Option<PathBuf> {
+        let known = || self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let key = (folder.into(), language.name());
+        if let Some(root) = known().get(&key) {
+            return root.clone();
         }
         let root = language.root_at(folder).or_else(|| self.of(within_repository(folder).nth(1)?, language));
-        self.0.insert(key, root.clone());
+        known().insert(key, root.clone());
         root
     }
 }

@@ -19,6 +19,7 @@ pub fn add_relevant<'a>(
     project: &mut Project,
     language: &dyn Language,
     candidates: impl Iterator<Item = &'a PathBuf>,
+    roots: &Roots,
     excludes: Excludes,
 ) {
     if !language.reads_any_text() {
@@ -28,7 +29,6 @@ pub fn add_relevant<'a>(
     let small = unread.into_par_iter().filter(|path| path.metadata().is_ok_and(|file| file.len() <= MAX_TEXT_BYTES));
     let sources = small.filter_map(|path| read::read(path, language).ok());
     let relevant: Vec<_> = sources.filter(|source| launch::may_concern_server(source)).collect();
-    let mut roots = Roots::default();
     for source in relevant {
         let root = source.path().parent().and_then(|folder| roots.of(folder, language));
         let is_in_project = root.as_ref() == project.has_manifest.then_some(&project.root);

@@ -27,3 +27,27 @@ pub fn outline(source: &Source) -> Option<Outline> {
     }
     Some(outline.finish())
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::python::syntax::File;
+
+    #[test]
+    fn a_file_that_only_parses_as_python_is_not_taken_for_code() {
+        let source = Source::new("requirements.txt", "mcp\n");
+        File::parse(&source).unwrap();
+        assert_eq!(source.literals.get(), None);
+    }
+
+    #[test]
+    fn a_parse_leaves_the_strings_and_comments_that_the_outline_has() {
+        let text = "# one\nrun(b'two' r\"three\", f'four{x!r:>{\"five\"}}', t'six', '''seven\n''')  # eight\n";
+        let source = Source::new("server.py", text);
+        File::parse(&source).unwrap();
+        let literals = source.literals.get().unwrap();
+        assert_eq!(*literals, outline(&source).unwrap().into_literals());
+        let strings = Vec::from_iter(literals.strings.iter().map(|range| &text[range.clone()]));
+        assert_eq!(strings, ["two", "three", "four", ">", "five", "six", "seven\n"]);
+    }
+}

@@ -34,6 +34,8 @@ pub struct Source {
     /// The line ends that are not LF in the file, by their offsets in `text`.
     other_ends: Vec<(usize, &'static str)>,
     line_starts: OnceLock<Vec<usize>>,
+    /// A parser may leave these here, so that a report need not parse the file again to hide them.
+    pub literals: OnceLock<outline::Literals>,
 }
 
 /// One-based, with columns counted in characters.
@@ -74,7 +76,17 @@ impl Source {
         let text = if other_ends.is_empty() { raw } else { text + &raw[done..] };
         let parts = path.iter().map(OsStr::as_encoded_bytes);
         let path_order = Vec::from_iter(parts).join(&0).into();
-        Self { path, path_order, text, encoding, dialect, is_file: false, other_ends, line_starts: OnceLock::new() }
+        Self {
+            path,
+            path_order,
+            text,
+            encoding,
+            dialect,
+            is_file: false,
+            other_ends,
+            line_starts: OnceLock::new(),
+            literals: OnceLock::new(),
+        }
     }
 
     pub fn path(&self) -> &Path {

@@ -12,6 +12,14 @@ pub struct Outline {
     pub strings: Vec<Range<usize>>,
 }
 
+/// The places in source code that hold text, and no code.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Literals {
+    pub comments: Vec<Range<usize>>,
+    /// As in an [`Outline`].
+    pub strings: Vec<Range<usize>>,
+}
+
 #[derive(Debug)]
 pub struct Comment {
     pub range: Range<usize>,
@@ -36,6 +44,10 @@ pub struct OutlineBuilder<'a> {
 }
 
 impl Outline {
+    pub fn into_literals(self) -> Literals {
+        Literals { comments: self.comments.into_iter().map(|comment| comment.range).collect(), strings: self.strings }
+    }
+
     /// For manifests and scripts. A statement is a line, with those that a backslash joins to it.
     pub fn of_lines(source: &Source) -> Self {
         let mut outline = OutlineBuilder::new(source);
@@ -76,12 +88,7 @@ impl<'a> OutlineBuilder<'a> {
 
     /// A string literal, with its prefix and quotes.
     pub fn string(&mut self, range: Range<usize>) {
-        let literal = &self.source.text()[range.clone()];
-        let quoted = literal.trim_start_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '#');
-        let Some(quote) = quoted.chars().next() else { return };
-        let opened = quoted.trim_start_matches(quote);
-        let start = range.end - opened.len();
-        self.string_part(start..start + opened.trim_end_matches('#').trim_end_matches(quote).len());
+        self.strings.extend(string_content(self.source.text(), range.clone()));
         self.code(range);
     }
 
@@ -130,6 +137,15 @@ impl<'a> OutlineBuilder<'a> {
         };
         Outline { comments: self.comments.into_iter().map(comment).collect(), strings: self.strings }
     }
+}
+
+/// What stands between the quotes of the string literal at this place.
+pub fn string_content(text: &str, range: Range<usize>) -> Option<Range<usize>> {
+    let quoted = text[range.clone()].trim_start_matches(|letter: char| letter.is_ascii_alphabetic() || letter == '#');
+    let quote = quoted.chars().next()?;
+    let opened = quoted.trim_start_matches(quote);
+    let start = range.end - opened.len();
+    Some(start..start + opened.trim_end_matches('#').trim_end_matches(quote).len())
 }
 
 /// Where `#`, `//` or `<!--` begins a word outside double quotes.

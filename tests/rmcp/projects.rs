@@ -102,3 +102,12 @@ fn each_else_if_counts_as_one_level() {
     exits(0, check(900));
     assert!(exits(2, check(1100)).contains("each `else if` is one"));
 }
+
+#[test]
+fn a_changed_constructor_is_found_in_a_module_that_never_names_rmcp() {
+    let library = "use rmcp::transport::auth::AuthorizationSession;\n\nmod login;\n";
+    let login = "use super::*;\n\npub fn begin() {\n    let _ = AuthorizationSession::new;\n}\n";
+    let project = Scratch::new([("Cargo.toml", CRATE), ("src/lib.rs", library), ("src/login.rs", login)]);
+    let output = exits(1, project.run(&["check", "--output-format", "concise"]));
+    assert!(output.contains("login.rs:4:35: error[rmcp-changed-member]"), "{output}");
+}

@@ -1,7 +1,9 @@
-//! What the tree does not show: where logical lines start and end, and where the comments are.
+//! What the tree does not show: where logical lines start and end, and where the comments and strings are.
 
 use ruff_python_ast::token::{TokenKind, Tokens};
 use ruff_text_size::{Ranged, TextRange};
+
+use crate::source::outline::{Literals, string_content};
 
 /// A simple statement, a decorator, or the header of a block. It may take several lines of text.
 pub struct LogicalLine {
@@ -18,8 +20,8 @@ pub struct Lines {
 }
 
 impl Lines {
-    pub fn of(tokens: &Tokens) -> Self {
-        let mut lines = Self::default();
+    pub fn of(text: &str, tokens: &Tokens) -> (Self, Literals) {
+        let (mut lines, mut strings) = (Self::default(), Vec::new());
         let mut start = None;
         let mut opens_block = false;
         for token in tokens.iter() {
@@ -33,9 +35,15 @@ impl Lines {
                 kind => {
                     start.get_or_insert(token.start());
                     opens_block = kind == TokenKind::Colon;
+                    match kind {
+                        TokenKind::String => strings.extend(string_content(text, token.range().into())),
+                        TokenKind::FStringMiddle | TokenKind::TStringMiddle => strings.push(token.range().into()),
+                        _ => {}
+                    }
                 }
             }
         }
-        lines
+        let comments = lines.comments.iter().map(|&comment| comment.into()).collect();
+        (lines, Literals { comments, strings })
     }
 }

@@ -16,6 +16,7 @@ use std::sync::Arc;
 use ruff_python_ast::PySourceType;
 
 use crate::finding::Problem;
+use crate::python::files::is_python_source;
 use crate::source::Source;
 use crate::tree::{self, Tree};
 pub use flow::{caught_by, conditions, leaves};
@@ -71,7 +72,11 @@ impl File {
             return Err(Problem::at(source, error.location.start().into(), format!("syntax error: {}", error.error)));
         }
         let fingerprint = tree::fingerprint(source);
-        let lines = lines::Lines::of(parsed.tokens());
+        let (lines, literals) = lines::Lines::of(text, parsed.tokens());
+        // A manifest may parse as Python too, and more of it must be hidden.
+        if is_python_source(source) {
+            source.literals.get_or_init(|| literals);
+        }
         let mut file =
             Self { source: Arc::clone(source), lines, entries, index: scopes::Index::default(), fingerprint };
         file.index = scopes::Index::of(&file);

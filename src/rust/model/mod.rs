@@ -37,6 +37,8 @@ pub struct Model<'a> {
     chosen: FxHashSet<&'a Path>,
     /// Their trees.
     pub roots: Vec<Node<'a>>,
+    /// The names of rmcp, and those that the project gave to them.
+    vocabulary: FxHashSet<&'a str>,
     /// Each path that means something in rmcp, the qualifiers of longer paths included.
     pub references: Vec<(Node<'a>, Api<'a>)>,
     /// The `extern crate … as …` items, whose names every module of their crate can use.
@@ -60,6 +62,7 @@ impl<'a> Model<'a> {
             renamed_crates: Vec::new(),
             chosen: FxHashSet::default(),
             roots: Vec::new(),
+            vocabulary: FxHashSet::default(),
             references: Vec::new(),
             packages: RefCell::default(),
             declarers: OnceCell::new(),
@@ -70,11 +73,15 @@ impl<'a> Model<'a> {
             depth: Cell::new(0),
         };
         model.add_files(&all.files().map(|file| (file.source.path(), file)).collect());
-        let vocabulary = model.parse_files_with_rmcp();
-        let has_known_word = |path: &Node| path.descendants_of(IDENT).any(|word| vocabulary.contains(word.text()));
-        let paths = model.all(PATH).filter(has_known_word);
+        model.vocabulary = model.parse_files_with_rmcp();
+        let paths = model.all(PATH).filter(|&path| model.has_known_word(path));
         model.references = paths.filter_map(|path| Some((path, model.api(path)?))).collect();
         model
+    }
+
+    /// A path without one means nothing of rmcp. Resolving it would parse files for nothing.
+    pub fn has_known_word(&self, path: Node) -> bool {
+        path.descendants_of(IDENT).any(|word| self.vocabulary.contains(word.text()))
     }
 
     pub fn files(&self) -> impl Iterator<Item = &'a LazyFile> {

@@ -45,7 +45,9 @@ impl<'a> Model<'a> {
     /// Parses the files that have a name of rmcp, or a name that the project gave to one. Returns all such names.
     pub(super) fn parse_files_with_rmcp(&mut self) -> FxHashSet<&'a str> {
         let distinct_members = MEMBERS.changed.iter().filter(|changed| changed.is_distinct);
-        let mut vocabulary: FxHashSet<&str> = NAMES.all().filter(|name| !NAMES.common_words.has(name)).collect();
+        let owners = MEMBERS.changed.iter().flat_map(|changed| changed.owners.iter());
+        let mut vocabulary: FxHashSet<&str> =
+            NAMES.all().chain(owners).filter(|name| !NAMES.common_words.has(name)).collect();
         vocabulary.extend(NAMES.telling_members.iter().chain(["rmcp"]));
         vocabulary.extend(distinct_members.flat_map(|changed| changed.names.iter()));
         vocabulary.extend(self.cargo.declarations("rmcp").map(|(_, dependency)| dependency.import_name.as_str()));

@@ -58,7 +58,7 @@ fn check_place<'a>(model: &Model<'a>, changed: &Changed, place: Node<'a>) -> Opt
 
 fn owner_of<'a>(model: &Model<'a>, place: Node<'a>) -> Option<Type<'a>> {
     match place.kind() {
-        PATH => model.type_named_by(place.path()?),
+        PATH => model.type_named_by(place.path().filter(|&owner| may_name_rmcp(model, owner))?),
         FN => model.type_named_by(place.enclosing(IMPL)?.implemented()?),
         RECORD_EXPR_FIELD | RECORD_PAT_FIELD => {
             let record = place.parent().parent().path()?;
@@ -67,6 +67,11 @@ fn owner_of<'a>(model: &Model<'a>, place: Node<'a>) -> Option<Type<'a>> {
         }
         _ => model.type_of(place.expression()?),
     }
+}
+
+/// An alias of that name is left out of the known words, since nearly every file has a `Result`.
+fn may_name_rmcp(model: &Model, path: Node) -> bool {
+    model.has_known_word(path) || path.name() == "Result"
 }
 
 /// `rmcp-struct-literal` writes or drops the fields of a literal, and a copy is reported at its left side.
