@@ -47,7 +47,10 @@ pub fn run(args: &Args) -> io::Result<Exit> {
     let has_fatal_warning = checked.has_fatal_warning;
     let report = Report::of_check(checked, &request);
     if args.diff { report.print_patch(&args.output) } else { report.print(&args.output) }?;
-    Ok(match Exit::of(&report) {
+    let exit = Exit::of(&report);
+    // The process is about to end, and freeing each finding takes time.
+    std::mem::forget(report);
+    Ok(match exit {
         Exit::Failed => Exit::Failed,
         _ if args.exit_zero => Exit::Clean,
         _ if fails_on_changes || has_fatal_warning => Exit::ErrorsRemain,

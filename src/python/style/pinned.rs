@@ -3,29 +3,30 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::read_text;
 use crate::project::within_repository;
 use crate::source::Source;
 use crate::source::yaml::Yaml;
 
-/// Files that tools write or that list requirements, and what stands there before ruff's version.
-const PINS: [(&str, &str); 6] = [
-    ("uv.lock", "\nname = \"ruff\"\nversion = \""),
-    ("poetry.lock", "\nname = \"ruff\"\nversion = \""),
-    ("pdm.lock", "\nname = \"ruff\"\nversion = \""),
-    ("pyproject.toml", "ruff=="),
-    ("requirements.txt", "ruff=="),
-    ("requirements-dev.txt", "ruff=="),
-];
+const LOCK_FILES: [&str; 3] = ["uv.lock", "poetry.lock", "pdm.lock"];
+const REQUIREMENT_FILES: [&str; 3] = ["pyproject.toml", "requirements.txt", "requirements-dev.txt"];
 
 /// Major and minor. A hook and a lock file may disagree, and the code has to pass both.
 pub fn oldest_ruff(folder: &Path) -> Option<(u32, u32)> {
     let in_folder = |folder: &Path| {
-        let pinned =
-            PINS.iter().filter_map(|(name, before)| release(source(folder, name)?.text().split_once(before)?.1));
-        pinned.chain(of_hook(folder)).min()
+        let locked = LOCK_FILES.iter().filter_map(|name| in_lock(source(folder, name)?.text()));
+        let required = REQUIREMENT_FILES.iter().filter_map(|name| in_requirements(source(folder, name)?.text()));
+        locked.chain(required).chain(of_hook(folder)).min()
     };
     within_repository(folder).filter_map(in_folder).min()
+}
+
+fn in_lock(text: &str) -> Option<(u32, u32)> {
+    release(text.split_once("\nname = \"ruff\"\nversion = \"")?.1)
+}
+
+fn in_requirements(text: &str) -> Option<(u32, u32)> {
+    let pins = text.split(['\n', '"', '\'']).filter_map(|requirement| requirement.split_once("=="));
+    pins.filter(|(name, _)| name.trim().eq_ignore_ascii_case("ruff")).find_map(|(_, version)| release(version.trim()))
 }
 
 fn of_hook(folder: &Path) -> Option<(u32, u32)> {
@@ -38,8 +39,9 @@ fn of_hook(folder: &Path) -> Option<(u32, u32)> {
 }
 
 fn source(folder: &Path, name: &str) -> Option<Arc<Source>> {
-    let path = folder.join(name);
-    Source::decode(path.clone(), read_text(&path)?.into_bytes()).ok()
+    // Reading a FIFO would block.
+    let path = Some(folder.join(name)).filter(|path| path.is_file())?;
+    Source::decode(path.clone(), std::fs::read(path).ok()?).ok()
 }
 
 /// The release that this text starts with.
@@ -69,10 +71,14 @@ mod tests {
         let lock = "\u{feff}[[package]]\r\nname = \"ruff\"\r\nversion = \"0.9.10\"\r\n";
         assert_eq!(oldest_among(&[HOOKS, ("uv.lock", lock)]), Some((0, 9)));
         assert_eq!(oldest_among(&[HOOKS, ("requirements-dev.txt", "ruff==0.17.8")]), Some((0, 12)));
+        assert_eq!(oldest_among(&[HOOKS, ("requirements.txt", "mypy\r\nRuff == 0.11.*")]), Some((0, 11)));
     }
 
     #[test]
-    fn a_floor_is_no_pin() {
-        assert_eq!(oldest_among(&[("pyproject.toml", "[dependency-groups]\ndev = [\"ruff>=0.4\"]\n")]), None);
+    fn a_floor_or_another_packages_version_is_no_pin() {
+        assert_eq!(
+            oldest_among(&[("pyproject.toml", "[dependency-groups]\ndev = [\"ruff>=0.4\", \"pytest-ruff==0.4.1\"]\n")]),
+            None
+        );
     }
 }
