@@ -42,7 +42,7 @@ mod tests {
 
     #[test]
     fn a_parse_leaves_the_strings_and_comments_that_the_outline_has() {
-        let text = "# one\nrun(b'two' r\"three\", f'four{x!r:>{\"five\"}}', t'six', '''seven\n''')  # eight\n";
+        let text = "# one\nrun(b'two', r\"three\", f'four{x!r:>{\"five\"}}', t'six', '''seven\n''')  # eight\n";
         let source = Source::new("server.py", text);
         File::parse(&source).unwrap();
         let literals = source.literals.get().unwrap();

@@ -88,12 +88,12 @@ pub fn release_without(path: &str) -> &'static str {
 }
 
 /// The last name of each path that changed. A path that holds none of them is the same in 2.x.
-pub fn changed_names() -> BTreeSet<&'static str> {
+pub static CHANGED_NAMES: LazyLock<BTreeSet<&str>> = LazyLock::new(|| {
     let libraries: [&'static Names; 2] = [&NAMES, &FASTMCP_NAMES];
     let tables = libraries.map(|names| [&names.renamed, &names.moved, &names.spelled_out, &names.removed]);
     let paths = tables.into_iter().flatten().flat_map(BTreeMap::keys);
     paths.filter_map(|path| path.trim_end_matches(".*").rsplit('.').next()).collect()
-}
+});
 
 /// Which generation alone has this path.
 pub fn generation(path: &str) -> Option<Generation> {

@@ -61,6 +61,6 @@ fn a_mere_mention_of_mcp_draws_in_no_other_file() {
 
 #[test]
 fn the_changed_names_of_both_libraries_start_a_search_for_old_paths() {
-    let names = renames::changed_names();
+    let names = &renames::CHANGED_NAMES;
     assert!(names.contains("FastMCP") && names.contains("tool") && !names.contains("*"));
 }

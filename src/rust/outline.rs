@@ -39,3 +39,20 @@ pub fn outline(source: &Source) -> Outline {
     }
     outline.finish()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::rust::syntax::File;
+    use crate::tree::Tree;
+
+    #[test]
+    fn a_parse_leaves_the_strings_and_comments_that_the_outline_has() {
+        let text = "/// one\nfn run() {\n    print!(\"two\", r#\"three\"#, b\"four\", c\"five\"); /* six */\n}\n";
+        let source = Source::new("lib.rs", text);
+        File::parse(&source).unwrap();
+        let literals = source.literals.get().unwrap();
+        assert_eq!(*literals, outline(&source).into_literals());
+        assert_eq!([literals.comments.len(), literals.strings.len()], [2, 4]);
+    }
+}

@@ -33,25 +33,30 @@ struct Spellings {
     /// All of them, end to end.
     text: String,
     /// Into `text`, for each name.
-    ranges: Vec<Range<usize>>,
-    table: HashTable<Name>,
+    ranges: Vec<Range<u32>>,
+    /// With each name its range again, which saves a step to another part of memory.
+    table: HashTable<(Name, Range<u32>)>,
 }
 
 impl Spellings {
     fn find(&self, spelling: &str) -> Option<Name> {
-        let is_it = |name: &Name| self.text.as_bytes()[self.ranges[name.0 as usize].clone()] == *spelling.as_bytes();
-        self.table.find(FxBuildHasher.hash_one(spelling), is_it).copied()
+        let is_it = |(_, range): &(Name, Range<u32>)| self.text.as_bytes()[widened(range)] == *spelling.as_bytes();
+        self.table.find(FxBuildHasher.hash_one(spelling), is_it).map(|&(name, _)| name)
     }
 
     fn add(&mut self, spelling: &str) -> Name {
         let Self { text, ranges, table } = self;
-        let name = Name(ranges.len() as u32);
-        ranges.push(text.len()..text.len() + spelling.len());
+        let (name, range) = (Name(ranges.len() as u32), text.len() as u32..(text.len() + spelling.len()) as u32);
+        ranges.push(range.clone());
         text.push_str(spelling);
-        let hash_of = |name: &Name| FxBuildHasher.hash_one(&text[ranges[name.0 as usize].clone()]);
-        table.insert_unique(hash_of(&name), name, hash_of);
+        let hash_of = |(_, range): &(Name, Range<u32>)| FxBuildHasher.hash_one(&text[widened(range)]);
+        table.insert_unique(FxBuildHasher.hash_one(spelling), (name, range), hash_of);
         name
     }
+}
+
+fn widened(range: &Range<u32>) -> Range<usize> {
+    range.start as usize..range.end as usize
 }
 
 impl NamesBuilder {
@@ -98,7 +103,7 @@ impl Names {
     /// Each spelling, with the nodes that mention it.
     pub fn all(&self) -> impl ExactSizeIterator<Item = (&str, &[u32])> {
         let Spellings { text, ranges, .. } = &self.spellings;
-        ranges.iter().enumerate().map(|(key, range)| (&text[range.clone()], self.mentions.get(key)))
+        ranges.iter().enumerate().map(|(key, range)| (&text[widened(range)], self.mentions.get(key)))
     }
 
     /// In source order.

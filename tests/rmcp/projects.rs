@@ -35,7 +35,11 @@ fn an_error_outlasts_the_build_that_moves_the_lock_file() {
 fn a_damaged_lock_file_is_named_and_nothing_moves() {
     let sound = lock("0.8.5");
     let conflict = sound.replace("name =", "<<<<<<< HEAD\nname =");
-    for damaged in [&conflict, &sound[..sound.len() - 18], &lock("0.8")] {
+    let other = "[[package]]\nname = \"log\"\nversion = \"0.4.0\"\ndependencies = [\n \"cfg-if\",\n]\n\n";
+    let with_other = |other: &str| sound.replace("[[package]]", &format!("{other}[[package]]"));
+    let [in_other, unclosed] =
+        [other.replace("version", "=======\nversion"), other.replace("\n]", "")].map(|other| with_other(&other));
+    for damaged in [&conflict, &in_other, &unclosed, &sound[..sound.len() - 18], &lock("0.8")] {
         let project = Scratch::new([("Cargo.toml", CRATE), ("Cargo.lock", damaged), ("src/lib.rs", OLD_CODE)]);
         let output = exits(2, project.run(&["check", "--fix"]));
         assert!(output.contains("Cargo.lock:") && output.contains("not a valid lock file"), "{output}");

@@ -216,11 +216,11 @@ impl<'a> Model<'a> {
             if function.is(Kind::Lambda) {
                 return self.values_of(function.body());
             }
-            let results = |kind| self.values_of(function.executed().filter_map(|node| node.only(kind)?.value()));
+            let results = |kind| self.values_of(function.executed_of(kind).filter_map(Node::value));
             let yielded = results(Kind::Yield);
             let gives_one =
                 ["contextmanager", "asynccontextmanager", "fixture"].map(|name| function.has_decorator(name));
-            if gives_one.contains(&true) && function.executed().any(|node| node.is(Kind::Yield)) {
+            if gives_one.contains(&true) && function.is_generator() {
                 let promised = function.annotation().map(|annotation| self.annotated(annotation)).unwrap_or_default();
                 return yielded.into_iter().chain(promised.into_iter().flat_map(|whole| self.held(whole))).collect();
             }

@@ -24,8 +24,8 @@ pub struct Entry {
 }
 
 /// The error is the place at which the tree gets too deep.
-pub fn lower(text: &str, body: &[Stmt]) -> Result<Vec<Entry>, TextSize> {
-    let mut entries = Vec::with_capacity(text.len() / 12);
+pub fn lower(text: &str, body: &[Stmt], token_count: usize) -> Result<Vec<Entry>, TextSize> {
+    let mut entries = Vec::with_capacity(token_count * 3 / 4);
     entries.push(Entry {
         kind: Kind::Module,
         role: Role::Part,

@@ -59,7 +59,7 @@ impl File {
             return Err(Problem::new(source.path(), cause));
         }
         let parsed = ruff_python_parser::parse_unchecked_source(text, PySourceType::Python);
-        let entries = match lower::lower(text, parsed.suite()) {
+        let entries = match lower::lower(text, parsed.suite(), parsed.tokens().len()) {
             Ok(entries) => entries,
             Err(place) => {
                 // Dropping a tree recurses through it.

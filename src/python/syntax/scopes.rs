@@ -113,6 +113,12 @@ impl File {
 }
 
 impl<'a> Node<'a> {
+    /// Those of `executed` that are of one kind.
+    pub fn executed_of(self, kind: Kind) -> impl Iterator<Item = Self> + Clone {
+        let owner = if self.kind().is_function() { self } else { self.owner() };
+        self.among(self.file.index.of_kind(kind)).filter(move |node| node.owner() == owner)
+    }
+
     /// Is this a variable of the function that mentions it?
     pub fn is_local(self) -> bool {
         let home = self.only(Kind::Name).and_then(Self::home);

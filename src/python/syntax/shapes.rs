@@ -115,6 +115,10 @@ impl<'a> Node<'a> {
         self.class().is_some() && !self.has_decorator("staticmethod")
     }
 
+    pub fn is_generator(self) -> bool {
+        self.executed_of(Kind::Yield).next().is_some()
+    }
+
     pub fn is_property(self) -> bool {
         self.has_decorator("property") || self.has_decorator("cached_property")
     }

@@ -37,7 +37,7 @@ pub fn read(source: &Source) -> Result<Vec<Locked>, Problem> {
         let message = format!("not a valid lock file: {cause}; restore it, or run `cargo generate-lockfile`");
         Problem::at(source, source.text().floor_char_boundary(offset), message)
     };
-    let file: LockFile = toml::from_str(source.text())
+    let file: LockFile = toml::from_str(&without_unrelated_entries(source.text()))
         .map_err(|error| damaged(error.span().unwrap_or_default().start, error.message()))?;
     let any_rmcp = file.package.iter().find(|entry| entry.name == "rmcp");
     let mut locked = Vec::new();
@@ -62,4 +62,29 @@ pub fn read(source: &Source) -> Result<Vec<Locked>, Problem> {
         }
     }
     Ok(locked)
+}
+
+/// Parsing hundreds of entries would take longer than checking a small crate. Spaces stand in for those that are
+/// sound and have nothing to do with rmcp, so that an error keeps its place.
+fn without_unrelated_entries(text: &str) -> String {
+    let mut kept = String::with_capacity(text.len());
+    for entry in text.split_inclusive("\n\n") {
+        if entry.contains("rmcp") || !is_as_cargo_writes_it(entry) {
+            kept += entry;
+        } else {
+            kept += &" ".repeat(entry.len());
+        }
+    }
+    kept
+}
+
+fn is_as_cargo_writes_it(entry: &str) -> bool {
+    let mut between_strings = entry.split('"').step_by(2);
+    let is_usual = |syntax: &str| {
+        matches!(syntax, "\nsource = " | "\nchecksum = " | "\ndependencies = [\n " | ",\n " | ",\n]\n\n" | "\n\n")
+    };
+    between_strings.next() == Some("[[package]]\nname = ")
+        && between_strings.next() == Some("\nversion = ")
+        && between_strings.all(is_usual)
+        && entry.ends_with(if entry.contains("\ndependencies") { "]\n\n" } else { "\"\n\n" })
 }

@@ -9,6 +9,7 @@ mod modules;
 mod resolve;
 mod selection;
 mod types;
+mod words;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;

@@ -83,27 +83,26 @@ impl<'a> Model<'a> {
             _ if path.text().starts_with("::") => self.dependency(path, name)?,
             _ => match path.parent().variable() {
                 Some(binding) => Meaning::Own(binding),
-                None => return self.lookup_path(path),
+                None => return self.lookup_path(path, name),
             },
         }))
     }
 
-    fn lookup_path(&self, path: Node<'a>) -> Option<Resolved<'a>> {
-        let dependency = || self.dependency(path, path.name()).map(Resolved::direct);
+    fn lookup_path(&self, path: Node<'a>, name: &'a str) -> Option<Resolved<'a>> {
         let is_prefix = matches!(path.parent().kind(), PATH | USE_TREE);
         // A crate's name is rarely hidden by a glob, and asking that of the globs would go in circles.
         if is_prefix
-            && path.outer_nodes().all(|scope| scope.declarations(path.name()).all(|own| !names_module(own, path)))
-            && let Some(found) = dependency()
+            && path.outer_scopes().all(|scope| scope.declarations(name).all(|own| !names_module(own, path)))
+            && let Some(found) = self.dependency(path, name)
         {
-            return Some(found);
+            return Some(Resolved::direct(found));
         }
-        self.lookup(path, path.name())
+        self.lookup(path, name)
     }
 
     /// What a name that is not a variable means at a place.
     pub fn lookup(&self, place: Node<'a>, name: &'a str) -> Option<Resolved<'a>> {
-        for scope in place.outer_nodes() {
+        for scope in place.outer_scopes() {
             if (scope.declarations(name).next().is_some() || scope.globs().next().is_some())
                 && let Some(found) = self.find(scope, name)
             {

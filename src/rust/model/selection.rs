@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use super::modules::included_file;
+use super::words::Words;
 use super::{LazyFile, Model};
 use crate::rust::api::{MEMBERS, NAMES};
 use crate::rust::cargo::{Cargo, Package};
@@ -52,12 +53,11 @@ impl<'a> Model<'a> {
         vocabulary.extend(distinct_members.flat_map(|changed| changed.names.iter()));
         vocabulary.extend(self.cargo.declarations("rmcp").map(|(_, dependency)| dependency.import_name.as_str()));
         let mut unread: Vec<&LazyFile> = self.files().collect();
-        let mut known_words = 0;
-        while known_words < vocabulary.len() {
-            known_words = vocabulary.len();
-            let words = vocabulary.iter().map(|word| word.as_bytes()).collect();
+        let mut searched = FxHashSet::default();
+        while searched.len() < vocabulary.len() {
+            let words = Words::of(vocabulary.iter().copied().filter(|word| searched.insert(*word)));
             let chosen: Vec<&LazyFile>;
-            (chosen, unread) = unread.into_par_iter().partition(|file| file.mentions_any(&words));
+            (chosen, unread) = unread.into_par_iter().partition(|file| words.has_any_in(file.source.text()));
             self.chosen.extend(chosen.iter().map(|file| file.source.path()));
             self.roots.par_extend(chosen.into_par_iter().filter_map(LazyFile::root));
             self.renamed_crates = self.roots.iter().flat_map(|root| root.children_of(EXTERN_CRATE)).collect();

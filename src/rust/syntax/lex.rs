@@ -7,6 +7,7 @@ use ra_ap_parser::{Edition, LexedStr};
 
 use crate::finding::Problem;
 use crate::source::Source;
+use crate::source::outline::{Literals, string_content};
 
 /// Reads the syntax of 2024 too, and leaves `gen` free for the earlier editions.
 pub const EDITION: Edition = Edition::Edition2021;
@@ -24,6 +25,14 @@ pub struct Token {
 pub struct Lexed {
     pub tokens: Vec<Token>,
     pub comments: Vec<Range<usize>>,
+}
+
+impl Lexed {
+    pub fn literals(&self, text: &str) -> Literals {
+        let strings = self.tokens.iter().filter(|token| matches!(token.kind, STRING | BYTE_STRING | C_STRING));
+        let strings = strings.filter_map(|token| string_content(text, token.start as usize..token.end as usize));
+        Literals { comments: self.comments.clone(), strings: strings.collect() }
+    }
 }
 
 pub fn lex(source: &Source) -> Result<Lexed, Problem> {

@@ -13,6 +13,7 @@ use std::sync::Arc;
 pub use ra_ap_parser::SyntaxKind;
 
 use crate::finding::Problem;
+use crate::rust::is_rust;
 use crate::source::Source;
 use crate::tree::{self, Groups, Tree};
 pub use inclusion::{names_files_by_path, normalized};
@@ -36,6 +37,9 @@ impl Tree for File {
     fn parse(source: &Arc<Source>) -> Result<Self, Problem> {
         let lexed = lex::lex(source)?;
         let entries = parse::parse(source, &lexed.tokens)?;
+        if is_rust(source) {
+            source.literals.get_or_init(|| lexed.literals(source.text()));
+        }
         let kinds = entries.iter().zip(0..).map(|(entry, index)| (entry.kind as usize, index));
         let by_kind = Groups::new(SyntaxKind::__LAST as usize, kinds);
         let mut file = Self {

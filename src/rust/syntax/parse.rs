@@ -19,7 +19,8 @@ const MAX_ATTEMPTS: usize = 16;
 const MAX_TREE_DEPTH: usize = 4 * MAX_NESTING;
 
 pub fn parse(source: &Source, tokens: &[Token]) -> Result<Vec<Entry>, Problem> {
-    let mut builder = Builder { source, entries: Vec::with_capacity(tokens.len() * 3), open: Vec::new(), macros: 0 };
+    let mut builder =
+        Builder { source, entries: Vec::with_capacity(tokens.len() * 3), open: 0, depth: 0, end: 0, macros: 0 };
     let output = TopEntryPoint::SourceFile.parse(&builder.input(tokens));
     builder.add(&output, tokens)?;
     Ok(builder.entries)
@@ -28,7 +29,11 @@ pub fn parse(source: &Source, tokens: &[Token]) -> Result<Vec<Entry>, Problem> {
 struct Builder<'a> {
     source: &'a Source,
     entries: Vec<Entry>,
-    open: Vec<u32>,
+    /// The innermost node that is not finished, and how many such there are.
+    open: u32,
+    depth: usize,
+    /// Where the last token ends.
+    end: u32,
     macros: usize,
 }
 
@@ -61,7 +66,7 @@ impl Builder<'_> {
                     used += group.len();
                     skip_node(&mut steps);
                 }
-                Step::Enter { .. } if self.open.len() > MAX_TREE_DEPTH => return Err(too_deep(self.source, offset)),
+                Step::Enter { .. } if self.depth > MAX_TREE_DEPTH => return Err(too_deep(self.source, offset)),
                 Step::Enter { kind } => self.enter(kind, offset as u32),
                 Step::Exit => self.exit(),
                 Step::Token { kind, n_input_tokens } => {
@@ -129,30 +134,30 @@ impl Builder<'_> {
 
     /// Whether this is the second argument of `matches!` or of a macro named like it.
     fn expects_pattern(&self) -> bool {
-        let group = self.entries[self.open[self.open.len() - 1] as usize];
+        let group = self.entries[self.open as usize];
         self.source.text()[..group.start as usize].ends_with("matches!")
             && self.entries[self.entries.len() - 1].kind == COMMA
     }
 
     fn enter(&mut self, kind: SyntaxKind, start: u32) {
-        let (index, parent) = (self.entries.len() as u32, self.open.last().copied().unwrap_or_default());
-        self.entries.push(Entry { kind, start, end: start, parent, after: index + 1 });
-        self.open.push(index);
+        let index = self.entries.len() as u32;
+        self.entries.push(Entry { kind, start, end: start, parent: self.open, after: index + 1 });
+        (self.open, self.depth) = (index, self.depth + 1);
     }
 
     fn exit(&mut self) {
-        let (Some(index), after) = (self.open.pop(), self.entries.len() as u32) else { return };
-        let entry = &mut self.entries[index as usize];
-        entry.after = after;
-        let Entry { parent, end, .. } = *entry;
-        self.entries[parent as usize].end = end;
+        let after = self.entries.len() as u32;
+        let entry = &mut self.entries[self.open as usize];
+        // A node with no token ends where it starts, and takes the nodes around it that far.
+        self.end = self.end.max(entry.start);
+        (entry.end, entry.after) = (self.end, after);
+        (self.open, self.depth) = (entry.parent, self.depth - 1);
     }
 
     fn leaf(&mut self, token: Token) {
         let Token { kind, start, end, .. } = token;
-        let parent = self.open.last().copied().unwrap_or_default();
-        self.entries.push(Entry { kind, start, end, parent, after: self.entries.len() as u32 + 1 });
-        self.entries[parent as usize].end = end;
+        self.entries.push(Entry { kind, start, end, parent: self.open, after: self.entries.len() as u32 + 1 });
+        self.end = end;
     }
 }
 

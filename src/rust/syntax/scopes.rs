@@ -54,6 +54,11 @@ fn scope_of(node: Node) -> Option<Node> {
 }
 
 impl<'a> Node<'a> {
+    /// The nodes around this one that declare something, and the modules among them even if they do not.
+    pub fn outer_scopes(self) -> impl Iterator<Item = Self> {
+        self.outer_nodes().filter(|node| node.is(ITEM_LIST) || node.file.scopes.globs.contains_key(&node.index))
+    }
+
     /// What this scope declares under a name.
     pub fn declarations(self, name: &str) -> impl DoubleEndedIterator<Item = Self> + use<'a> {
         let Scopes { names, globs } = &self.file.scopes;

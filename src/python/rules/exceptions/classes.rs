@@ -65,7 +65,7 @@ pub fn is_swallowed<'a>(model: &Model<'a>, place: Node<'a>, classes: &[&str]) ->
 }
 
 fn raises_again(clause: Node) -> bool {
-    let mut raises = clause.executed().filter(|node| node.is(Kind::Raise));
+    let mut raises = clause.executed_of(Kind::Raise);
     raises.any(|raise| raise.value().is_none_or(|value| value.is(Kind::Name) && value.name() == clause.name()))
 }
 

@@ -67,7 +67,9 @@ impl<'a, 'm> Escapes<'a, 'm> {
     pub fn raises_from(&self, handlers: &[Node<'a>]) -> Vec<Raise<'a>> {
         let mut by_class: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (function, handler) in self.reach(handlers, None) {
-            for raise in function.executed().filter_map(|node| self.raise_at(node, handler)) {
+            let places =
+                [Kind::Raise, Kind::Assert, Kind::Call].into_iter().flat_map(|kind| function.executed_of(kind));
+            for raise in places.filter_map(|place| self.raise_at(place, handler)) {
                 by_class.entry(raise.classes.clone()).or_default().push(raise);
             }
         }

@@ -11,7 +11,7 @@ use crate::python::sdk;
 use crate::python::syntax::{Kind, Node};
 
 pub fn check<'a>(context: &Context<'a, '_>) {
-    let links = renames::changed_names().into_iter().flat_map(|name| context.model.named(name));
+    let links = renames::CHANGED_NAMES.iter().flat_map(|name| context.model.named(name));
     let whole_chain = |link: Node<'a>| std::iter::successors(Some(link), |link| link.attribute()).last();
     let chains = BTreeSet::from_iter(links.filter(|link| link.is(Kind::Attribute)).filter_map(whole_chain));
     chains.into_iter().for_each(|chain| check_chain(context, chain));

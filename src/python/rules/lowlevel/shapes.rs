@@ -74,12 +74,12 @@ impl<'a> Search<'a, '_> {
             return Shapes::new();
         }
         let mut shapes = Shapes::new();
-        for statement in function.executed().filter(|node| node.is(Kind::Return)) {
+        for statement in function.executed_of(Kind::Return) {
             shapes.extend(statement.value().map_or([Shape::None].into(), |value| self.of(value)));
         }
         if function.is(Kind::Lambda) {
             shapes.insert(Shape::Unknown);
-        } else if function.executed().any(|node| node.is(Kind::Yield)) {
+        } else if function.is_generator() {
             shapes = [Shape::Items].into();
         }
         if let Some(annotation) = function.annotation() {

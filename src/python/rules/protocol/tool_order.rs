@@ -38,7 +38,7 @@ pub fn check(context: &Context) {
 }
 
 fn results(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    function.executed().filter_map(|statement| statement.only(Kind::Return)?.value())
+    function.executed_of(Kind::Return).filter_map(Node::value)
 }
 
 /// What a loop, a comprehension or `list()` goes through.

@@ -71,7 +71,7 @@ impl<'a> Search<'a, '_> {
         self.is_after = true;
         let statements = goals.iter().flat_map(|&goal| statements_after(goal));
         for statement in statements.filter(|statement| !statement.kind().is_function()) {
-            self.visit(statement.executed().filter(|node| node.is(Kind::Call)), None, false);
+            self.visit(statement.executed_of(Kind::Call), None, false);
         }
         self.pending.extend(exit_functions(self.model).into_iter().map(|function| (function, false)));
         self.visit_pending();

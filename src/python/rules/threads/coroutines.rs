@@ -46,7 +46,7 @@ fn registered_function<'a>(model: &Model<'a>, handler: &Handler<'a>) -> Node<'a>
 /// The calls of an `async def` whose result a function returns as it is.
 fn returned_coroutines<'a>(model: &Model<'a>, handler: &Handler<'a>, function: Node<'a>) -> Vec<Node<'a>> {
     let is_returned = |call: Node| call.parent().is(Kind::Return) || call.parent_as(Role::Body) == Some(function);
-    let is_coroutine = |callee: Node| callee.is_async() && !callee.executed().any(|node| node.is(Kind::Yield));
+    let is_coroutine = |callee: Node| callee.is_async() && !callee.is_generator();
     // A wrapper calls every function that its decorator is given, and only this handler counts.
     let is_of_handler = |callee: Node<'a>| function == handler.function || callee == handler.function;
     let calls = model.edges(function).iter().filter(|edge| edge.link == Link::Call && is_returned(edge.site));

@@ -47,7 +47,7 @@ fn mode_of_open<'a>(model: &Model<'a>, call: Node<'a>) -> Option<&'a str> {
 
 /// The files that a request reads and writes back: of two overlapping requests, one loses its change.
 pub fn rewritten<'a>(sharing: &Sharing<'a, '_>) -> Vec<Hazard<'a>> {
-    let transfers = sharing.executed().filter_map(|node| whole_file_transfer(sharing.model, node.only(Kind::Call)?));
+    let transfers = sharing.calls().filter_map(|call| whole_file_transfer(sharing.model, call));
     let (writes, reads): (Vec<_>, Vec<_>) = transfers.partition(|transfer| transfer.effect == Effect::Changes);
     // A path is the same if it is the same lasting variable or constant, or the same expression in one function.
     let identities = |path: Node<'a>| {

@@ -110,7 +110,7 @@ fn plainest_form<'a>(model: &Model<'a>, handler: &Handler<'a>, may_become_async:
         && !handler.is_guessed
         && registrations.iter().all(is_registered_directly)
         && function.decorators().all(is_registration)
-        && !function.executed().any(|node| node.is(Kind::Yield))
+        && !function.is_generator()
         && !model.may_be_taken_from_server(function);
     let is_only_called_by_server =
         || model.references(function).into_iter().all(is_registration) && !model.may_have_unseen_uses(function);

@@ -44,6 +44,10 @@ impl<'a, 'm> Sharing<'a, 'm> {
         self.reach.functions.iter().flat_map(|function| function.executed())
     }
 
+    pub fn calls(&self) -> impl Iterator<Item = Node<'a>> {
+        self.reach.functions.iter().flat_map(|function| function.executed_of(Kind::Call))
+    }
+
     /// These handlers and the plain functions that they lead to, in the order of `reach`.
     pub fn run_on_thread_of(&self, handlers: impl Iterator<Item = Node<'a>>) -> Vec<Node<'a>> {
         let reach = self.model.reach(handlers, |edge| !edge.function.is_async() && self.reach.contains(edge.function));

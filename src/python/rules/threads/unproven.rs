@@ -16,16 +16,15 @@ const MAX_DEPTH: usize = 6;
 pub fn find<'a>(sharing: &Sharing<'a, '_>, functions: &[Node<'a>]) -> Vec<Hazard<'a>> {
     let model = sharing.model;
     let unproven = |site, state| Hazard::new(Cause::Unproven, site, state);
-    let executed = || functions.iter().flat_map(|function| function.executed());
-    let is_unsafe_call = |call: Node<'a>| {
-        call.is(Kind::Call) && (files::effect(model, call) == Some(Effect::Changes) || !is_safe_call(model, call))
-    };
-    let mut hazards = Vec::from_iter(executed().filter(|&call| is_unsafe_call(call)).map(|call| unproven(call, None)));
+    let calls = || functions.iter().flat_map(|function| function.executed_of(Kind::Call));
+    let is_unsafe_call =
+        |call: Node<'a>| files::effect(model, call) == Some(Effect::Changes) || !is_safe_call(model, call);
+    let mut hazards = Vec::from_iter(calls().filter(|&call| is_unsafe_call(call)).map(|call| unproven(call, None)));
     // Any such call, in any request, may be changing the file that another request reads.
-    let may_change_files = LazyCell::new(|| sharing.executed().any(is_unsafe_call));
-    let file_reads = executed().filter(|&call| files::effect(model, call) == Some(Effect::Reads) && *may_change_files);
+    let may_change_files = LazyCell::new(|| sharing.calls().any(is_unsafe_call));
+    let file_reads = calls().filter(|&call| files::effect(model, call) == Some(Effect::Reads) && *may_change_files);
     hazards.extend(file_reads.map(|call| unproven(call, None)));
-    for mention in executed().filter(|&node| is_whole_use(model, node)) {
+    for mention in functions.iter().flat_map(|function| function.executed()).filter(|&node| is_whole_use(model, node)) {
         if let Some(state) = sharing.state(mention).filter(|_| !is_shareable(model, mention, 0)) {
             hazards.push(unproven(mention, Some(state)));
         }
@@ -112,7 +111,7 @@ fn is_shareable<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
             None => is_safe_call(model, node) && node.arguments().all(is_argument_shareable),
         },
         Kind::Call => model.run_by(node).into_iter().all(|function| {
-            let mut results = function.executed().filter_map(|node| node.only(Kind::Return)?.value());
+            let mut results = function.executed_of(Kind::Return).filter_map(Node::value);
             is_plain_type(function.annotation()) || results.all(is_part_shareable)
         }),
         Kind::Name | Kind::Attribute => match &model.definitions(node)[..] {

@@ -5,7 +5,7 @@ use crate::python::model::{Access, Holder, Model};
 use crate::python::patch::quoted;
 use crate::python::rules::Context;
 use crate::python::sdk::Type;
-use crate::python::syntax::{Kind, Node};
+use crate::python::syntax::{File, Kind, Node};
 use crate::rule::Rule;
 
 const DICTIONARY_METHODS: [&str; 8] = ["copy", "get", "items", "keys", "pop", "setdefault", "update", "values"];
@@ -13,7 +13,8 @@ const TOKEN: &str = "progressToken";
 
 pub fn check(context: &Context) {
     let model = context.model;
-    let files = model.files.iter().filter(|file| ["meta", "Meta", TOKEN].iter().any(|word| file.text().contains(word)));
+    let has_telling_name = |file: &File| file.names().any(|(name, _)| is_like_meta(name));
+    let files = model.files.iter().filter(|file| has_telling_name(file) || file.text().contains(TOKEN));
     let accesses = files.flat_map(|file| file.all(Kind::Attribute).chain(file.all(Kind::Call))).filter_map(Access::of);
     let may_be_meta = |access: &Access| access.name == TOKEN || speaks_of_meta(access.object);
     for access in accesses.filter(may_be_meta).filter(|access| !DICTIONARY_METHODS.contains(&access.name)) {
@@ -38,7 +39,11 @@ fn speaks_of_meta(object: Node) -> bool {
     let bindings = object.only(Kind::Name).into_iter().flat_map(Node::variable);
     let sources =
         bindings.filter_map(|binding| binding.assigned().or(binding.annotation())).flat_map(Node::descendants);
-    sources.chain([object]).any(|source| source.name().contains("meta") || source.name().ends_with("Meta"))
+    sources.chain([object]).any(|source| is_like_meta(source.name()))
+}
+
+fn is_like_meta(name: &str) -> bool {
+    name.as_bytes().windows(4).any(|part| part == b"meta") || name.ends_with("Meta")
 }
 
 fn is_typed<'a>(model: &Model<'a>, access: Access<'a>) -> bool {

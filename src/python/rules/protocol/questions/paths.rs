@@ -64,7 +64,7 @@ impl<'a> Paths<'a, '_> {
         let awaited = callee.call().and_then(|call| self.awaiting(call));
         let awaited =
             awaited.ok_or(Obstacle::new(callee.parent(), "this must be a call that is awaited on the spot"))?;
-        let is_generator = function.executed().any(|part| part.is(Kind::Yield));
+        let is_generator = function.is_generator();
         refuse((is_generator || !function.is(Kind::Function)).then_some(function), "this is no plain function")?;
         let comprehension = awaited.local_ancestors().find(|outer| outer.is(Kind::Comprehension));
         refuse(comprehension, "write this as a loop, then run `--fix` again")?;

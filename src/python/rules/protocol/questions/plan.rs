@@ -84,7 +84,7 @@ pub fn is_tool<'a>(model: &Model<'a>, function: Node<'a>) -> bool {
 fn check_signature(function: Node) -> Result<(), Obstacle> {
     let is_variadic = |parameter: &Node| matches!(parameter.passing(), Passing::Args | Passing::Kwargs);
     let has_slash = || function.is(Kind::Function) && List::of(function).codes().any(|code| code == "/");
-    let is_plain = function.is(Kind::Function) && !has_slash() && !function.executed().any(|part| part.is(Kind::Yield));
+    let is_plain = function.is(Kind::Function) && !has_slash() && !function.is_generator();
     refuse(function.class().and(Some(function)), "a resolver cannot be given this method's `self`")?;
     refuse((!is_plain).then_some(function), "a resolver can only stand in for part of a plain function")?;
     refuse(function.parameters().find(is_variadic), "a resolver takes only named arguments")?;
