@@ -91,14 +91,14 @@ impl Settings {
         let spaces = spaces.filter(|&count| count > 0);
         let [target, required] = [of_ruff("target-version"), of_pyproject("project.requires-python")]
             .map(|version| version.and_then(Item::as_str).and_then(oldest_python));
-        let oldest_python = target.into_iter().chain(required).min();
+        let oldest_supported = target.into_iter().chain(required).min();
         let lists = |key: &str| {
             let codes = of_lint(key).and_then(Item::as_array).into_iter().flatten();
             Vec::from_iter(codes.filter_map(|code| Some(code.as_str()?.to_owned())))
         };
         let runs_ruff = !ruff.is_empty() || upwards().any(names_ruff);
         Self {
-            lints: Lints::of(runs_ruff, lists, oldest_python, || pinned::oldest_ruff(folder)),
+            lints: Lints::of(runs_ruff, lists, oldest_supported, || pinned::oldest_ruff(folder)),
             size_limits: SIZE_RULES.map(|rule| of_lint(rule.key)?.as_integer()?.try_into().ok()),
             widths,
             quotes: ruff_quotes.or(black_quotes),

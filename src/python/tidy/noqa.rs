@@ -31,7 +31,8 @@ pub fn drop_needless(settings: &Settings, old_file: &File, new_file: &File, new:
 }
 
 fn comment_on_line(file: &File, offset: usize) -> Option<&str> {
-    let comment = file.lines.comments.iter().find(|comment| usize::from(comment.start()) > offset)?;
+    let comments = &file.lines.comments;
+    let comment = comments.get(comments.partition_point(|comment| usize::from(comment.start()) < offset))?;
     (!file.text()[offset..comment.start().into()].contains('\n')).then(|| &file.text()[*comment])
 }
 
