@@ -35,7 +35,7 @@ impl Language for PythonLanguage {
 
     fn imported_among<'a>(&self, project: &Project, passed_over: &'a [PathBuf]) -> Vec<&'a Path> {
         let modules = passed_over.iter().filter(|path| is_python(path) || path.extension().is_none());
-        modules.map(PathBuf::as_path).filter(|module| load::may_be_imported(project, module)).collect()
+        load::possibly_imported(project, modules.map(PathBuf::as_path).collect())
     }
 
     fn included_from_outside(&self, project: &Project) -> Vec<PathBuf> {

@@ -8,8 +8,8 @@ use std::cell::{LazyCell, RefCell};
 use std::path::Path;
 use std::sync::Arc;
 
-use memchr::memmem;
 use rayon::prelude::*;
+use rustc_hash::FxHashSet;
 
 use super::files::{is_python, is_python_source};
 use super::modules::Modules;
@@ -111,17 +111,18 @@ impl Loader {
     }
 }
 
-/// Could an import statement of the project lead to this file or folder? Asked before anything is parsed.
-pub fn may_be_imported(project: &Project, module: &Path) -> bool {
-    // A package's own file is offered only once its folder was taken.
-    if selection::is_package(module) {
-        return true;
+/// Those of these files and folders that an import statement of the project could lead to. Nothing is parsed yet.
+pub fn possibly_imported<'a>(project: &Project, mut modules: Vec<&'a Path>) -> Vec<&'a Path> {
+    if modules.is_empty() {
+        return modules;
     }
-    let Some(name) = module_name(module) else { return false };
-    let finder = memmem::Finder::new(name);
-    let imports_it = |source: &Arc<Source>| {
-        let text = source.text();
-        is_python_source(source) && finder.find(text.as_bytes()).is_some() && import_words(text).contains(name)
-    };
-    project.sources.values().any(imports_it)
+    let names = FxHashSet::from_iter(modules.iter().copied().filter_map(module_name));
+    let sources = project.sources.par_iter().map(|(_, source)| source).filter(|source| is_python_source(source));
+    let words = sources.flat_map_iter(|source| import_words(source.text()));
+    let imported: FxHashSet<_> = words.filter(|word| names.contains(word)).collect();
+    // A package's own file is offered only once its folder was taken.
+    modules.retain(|module| {
+        selection::is_package(module) || module_name(module).is_some_and(|name| imported.contains(name))
+    });
+    modules
 }
