@@ -60,8 +60,13 @@ impl<'a> Node<'a> {
     /// Like `descendants`, without what is inside nested functions and lambdas, which runs later if at all.
     /// For a function, what its own body runs.
     pub fn executed(self) -> impl Iterator<Item = Self> + Clone {
-        let owner = if self.kind().is_function() { self } else { self.owner() };
+        let owner = self.owner_of_parts();
         self.descendants().filter(move |node| node.entry().scope == owner.index || node.owner() == owner)
+    }
+
+    /// The `owner` of what is in this node.
+    pub(super) fn owner_of_parts(self) -> Self {
+        if self.kind().is_function() { self } else { self.owner() }
     }
 
     /// The module, class, function, lambda or comprehension in which this node is evaluated.

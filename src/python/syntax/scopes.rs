@@ -115,7 +115,7 @@ impl File {
 impl<'a> Node<'a> {
     /// Those of `executed` that are of one kind.
     pub fn executed_of(self, kind: Kind) -> impl Iterator<Item = Self> + Clone {
-        let owner = if self.kind().is_function() { self } else { self.owner() };
+        let owner = self.owner_of_parts();
         self.among(self.file.index.of_kind(kind)).filter(move |node| node.owner() == owner)
     }
 

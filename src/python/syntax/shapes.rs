@@ -115,6 +115,11 @@ impl<'a> Node<'a> {
         self.class().is_some() && !self.has_decorator("staticmethod")
     }
 
+    /// What this function's own `return` statements give.
+    pub fn returned_values(self) -> impl Iterator<Item = Self> + Clone {
+        self.executed_of(Kind::Return).filter_map(Self::value)
+    }
+
     pub fn is_generator(self) -> bool {
         self.executed_of(Kind::Yield).next().is_some()
     }

@@ -19,7 +19,7 @@ pub fn check<'a>(context: &Context<'a, '_>) {
         let is_pair = |result: Node<'a>| {
             model.values(result).iter().any(|value| value.literal().is_some_and(|display| display.is(Kind::Tuple)))
         };
-        let results: Vec<_> = handler.executed_of(Kind::Return).filter_map(Node::value).collect();
+        let results: Vec<_> = handler.returned_values().collect();
         let annotation = handler.annotation().filter(|annotation| annotation.text().to_lowercase().contains("tuple["));
         if annotation.is_none() && !results.iter().copied().any(is_pair) {
             continue;

@@ -81,7 +81,7 @@ pub fn check(context: &Context) {
 }
 
 fn returns<'a>(model: &Model<'a>, function: Node<'a>) -> Vec<Returned<'a>> {
-    let values = function.executed_of(Kind::Return).filter_map(Node::value);
+    let values = function.returned_values();
     let returned = values.map(|value| {
         let (mut alone, mut listed) = (Vec::from_iter(value.is(Kind::FString).then_some(Item::Text)), Vec::new());
         for &whole in model.values(value) {

@@ -95,7 +95,7 @@ fn positional_parameters(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
 
 fn check_results<'a>(context: &Context<'a, '_>, function: Node<'a>, decorator: &Decorator) {
     let Some(result) = decorator.result.filter(|_| function.decorators().next().is_none()) else { return };
-    for value in function.executed_of(Kind::Return).filter_map(Node::value) {
+    for value in function.returned_values() {
         if matches!(shapes::written(value), Some(Shape::Items | Shape::Pair | Shape::Text | Shape::Bytes)) {
             let message = "mcp 2 no longer makes a result of this, so the request fails";
             context.report(

@@ -10,7 +10,11 @@ const OUTPUT: [&str; 2] = ["outputSchema", "output_schema"];
 /// For each `Tool(...)` outside the tests, what it is given as its input schema, if that is written there.
 pub fn input_schemas<'a>(model: &Model<'a>) -> Vec<Option<Node<'a>>> {
     let tools = model.constructions(Type::Tool).into_iter().filter(|&tool| !model.is_test(tool));
-    tools.map(|tool| INPUT.iter().find_map(|name| tool.keyword(name)?.value())).collect()
+    tools.map(|tool| schema_given(tool, INPUT)).collect()
+}
+
+fn schema_given<'a>(tool: Node<'a>, spellings: [&str; 2]) -> Option<Node<'a>> {
+    spellings.iter().find_map(|name| tool.keyword(name)?.value())
 }
 
 /// What the project gives its tools as output schemas, by keyword or as a key.
@@ -31,12 +35,11 @@ pub fn has_type<'a>(model: &Model<'a>, schema: Node<'a>) -> bool {
 
 /// Is this a `Tool(...)` all of whose schemas are sure to have a `type`?
 pub fn is_typed_tool<'a>(model: &Model<'a>, tool: Node<'a>) -> bool {
-    let schema = |names: [&str; 2]| names.iter().find_map(|name| tool.keyword(name)?.value());
     tool.is(Kind::Call)
         && model.constructed(tool) == Some(Type::Tool)
         && !tool.has_unpacked_arguments()
-        && schema(INPUT).is_some_and(|input| has_type(model, input))
-        && schema(OUTPUT).is_none_or(|output| has_type(model, output))
+        && schema_given(tool, INPUT).is_some_and(|input| has_type(model, input))
+        && schema_given(tool, OUTPUT).is_none_or(|output| has_type(model, output))
 }
 
 /// Is it certain that this schema has no `type`?

@@ -18,7 +18,7 @@ pub fn check(context: &Context) {
     let registrations = members::uses(model, &[Type::MCPServer, Type::FastmcpServer], &["add_tool", "tool"]);
     let built = members::constructions(model, &[Type::Tool]).into_iter().filter(|_| !listers.is_empty());
     let around_tools = registrations.iter().map(|access| access.node).chain(built).flat_map(Node::local_ancestors);
-    let listed = listers.iter().flat_map(|&lister| results(lister)).map(|result| {
+    let listed = listers.iter().flat_map(|&lister| lister.returned_values()).map(|result| {
         let tools = result.argument("tools", usize::MAX).unwrap_or(result);
         model.sole_value(tools).unwrap_or(tools)
     });
@@ -35,10 +35,6 @@ pub fn check(context: &Context) {
         context
             .report(findings::unordered_tools(set.location(), "a set").help("loop over `sorted(...)`, or use a list"));
     }
-}
-
-fn results(function: Node<'_>) -> impl Iterator<Item = Node<'_>> {
-    function.executed_of(Kind::Return).filter_map(Node::value)
 }
 
 /// What a loop, a comprehension or `list()` goes through.
@@ -60,7 +56,9 @@ fn is_set<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
         Kind::Comprehension => node.text().starts_with('{') && node.child(Role::Key).is_none(),
         Kind::Binary => node.children().any(|operand| is_set(model, operand, depth)),
         Kind::Call if model.is_call_of(node, &["builtins.set", "builtins.frozenset"]) => true,
-        Kind::Call => model.run_by(node).into_iter().flat_map(results).any(|result| is_set(model, result, depth)),
+        Kind::Call => {
+            model.run_by(node).into_iter().flat_map(Node::returned_values).any(|result| is_set(model, result, depth))
+        }
         _ => model.sole_value(node).is_some_and(|value| is_set(model, value, depth)),
     }
 }

@@ -123,7 +123,7 @@ fn check_results<'a>(context: &Context<'a, '_>, method: Node<'a>) {
         let finding = Finding::error(Rule::CallToolResult, used.location(), NOW_A_RESULT);
         context.report(finding.help("read its `content` and `structured_content`, and return a `CallToolResult`"));
     }
-    for value in method.executed_of(Kind::Return).filter_map(Node::value) {
+    for value in method.returned_values() {
         let is_collection = |shape: &&Value| matches!(shape, Value::Literal(_) | Value::Many(_));
         let shapes: Vec<_> = model.values(value).iter().filter(is_collection).collect();
         if shapes.is_empty() || model.has_type(value, Type::CallToolResult) && !value.is(Kind::List) {

@@ -111,7 +111,7 @@ fn is_shareable<'a>(model: &Model<'a>, node: Node<'a>, depth: usize) -> bool {
             None => is_safe_call(model, node) && node.arguments().all(is_argument_shareable),
         },
         Kind::Call => model.run_by(node).into_iter().all(|function| {
-            let mut results = function.executed_of(Kind::Return).filter_map(Node::value);
+            let mut results = function.returned_values();
             is_plain_type(function.annotation()) || results.all(is_part_shareable)
         }),
         Kind::Name | Kind::Attribute => match &model.definitions(node)[..] {
